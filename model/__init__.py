@@ -1,0 +1,1 @@
+"""Everything Forest Explorer computes. Imports no Qt."""

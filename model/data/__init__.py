@@ -1,0 +1,1 @@
+"""Datasets, and the tables and generators they come from."""

@@ -1,0 +1,46 @@
+"""Which rows are held out for testing, and the folds of a cross-validation."""
+
+import numpy as np
+
+from model.arrays import Floats, Ints, Mask
+from model.data.dataset import Dataset
+
+DEFAULT_SHARE = 0.3
+FEWEST_ROWS = 30
+"""A smaller dataset opens without a test set."""
+
+
+def default_share(data: Dataset) -> float:
+    """The test share that a dataset opens with."""
+    return DEFAULT_SHARE if len(data) >= FEWEST_ROWS else 0.0
+
+
+def held_out_counts(counts: Ints, share: float) -> Ints:
+    """How many rows of each class are held out. Every class keeps a training row."""
+    return np.minimum(np.floor(counts * share + 0.5), np.maximum(counts - 1, 0)).astype(np.intp)
+
+
+def hold_out(data: Dataset, share: float, seed: int) -> Mask:
+    """A stratified test set.
+
+    A row's lot depends only on its number and the seed, so other columns of the same table give
+    nearly the same test rows even where they skip different ones.
+    """
+    test = np.zeros(len(data), dtype=bool)
+    lots = _lots(data, seed)
+    for label, quota in enumerate(held_out_counts(data.counts, share)):
+        if quota:
+            members = np.flatnonzero(data.labels == label)
+            test[members[np.argpartition(lots[members], quota - 1)[:quota]]] = True
+    return test
+
+
+def folds(data: Dataset, count: int, seed: int) -> Ints:
+    """A stratified fold number for each row."""
+    fold = np.empty(len(data), dtype=np.intp)
+    fold[np.argsort(data.labels + _lots(data, seed), kind="stable")] = np.arange(len(data)) % count
+    return fold
+
+
+def _lots(data: Dataset, seed: int) -> Floats:
+    return np.random.default_rng(seed).random(int(data.rows.max(initial=0)) + 1)[data.rows]

@@ -1,0 +1,1 @@
+"""How a classifier is judged: matrix, metrics, curves, intervals and comparisons."""
