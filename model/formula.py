@@ -1,0 +1,112 @@
+"""Arithmetic that can show its working, so a printed formula and its value cannot disagree."""
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+_OPERATIONS: dict[str, tuple[int, Callable[..., Any]]] = {
+    "+": (1, lambda *values: sum(values)),
+    "−": (1, lambda *values: reduce(operator.sub, values)),
+    "×": (2, operator.mul),
+    "/": (3, lambda top, bottom: top / bottom if bottom else None),
+    "²": (4, lambda value: value * value),
+    "√": (5, math.sqrt),
+    "log₂": (5, math.log2),
+}
+_ATOM = 6
+
+
+def decimal(value: float | None, digits: int = 3) -> str:
+    """A score as it is printed everywhere. One that is not quite 0 or 1 never prints as such."""
+    if value is None:
+        return "undefined"
+    while digits < 7 and round(value, digits) in (0, 1) and abs(value - round(value)) > 1e-12:
+        digits += 1
+    return f"{round(value, digits) + 0.0:.{digits}f}".replace("-", "−")
+
+
+@dataclass(frozen=True)
+class Term:
+    """A named number, or an operation on other terms. Dividing by zero gives the value None."""
+
+    value: float | None
+    name: str = ""
+    operation: str = ""
+    parts: tuple["Term", ...] = ()
+
+    def __add__(self, other: "Term") -> "Term":
+        return apply("+", *(self.parts if self.operation == "+" else [self]), other)
+
+    def __sub__(self, other: "Term") -> "Term":
+        return apply("−", *(self.parts if self.operation == "−" else [self]), other)
+
+    def __mul__(self, other: "Term") -> "Term":
+        return apply("×", self, other)
+
+    def __truediv__(self, other: "Term") -> "Term":
+        return apply("/", self, other)
+
+    def names(self) -> Iterator[str]:
+        """The names of the numbers that it uses."""
+        yield self.name
+        for part in self.parts:
+            yield from part.names()
+
+    def text(self, *, filled: bool, latex: bool = False) -> str:
+        """The formula in names or, when filled, in numbers."""
+        if not self.operation:
+            return self._leaf_text(filled, latex)
+        parts = [self._part_text(index, filled, latex) for index in range(len(self.parts))]
+        if latex:
+            return _latex(self.operation, parts)
+        if self.operation == "/":
+            tight = filled and not any(part.operation for part in self.parts)
+            return ("/" if tight else " / ").join(parts)
+        if len(parts) == 1 and self.operation in ("²", "√", "log₂"):
+            return f"{parts[0]}²" if self.operation == "²" else f"{self.operation}({parts[0]})"
+        return f" {self.operation} ".join(parts)
+
+    def _leaf_text(self, filled: bool, latex: bool) -> str:
+        if self.name and not filled:
+            return rf"\text{{{self.name}}}" if latex else self.name
+        if isinstance(self.value, int):
+            return str(self.value) if latex else f"{self.value:,}"
+        return decimal(self.value).replace("−", "-") if latex else decimal(self.value)
+
+    def _part_text(self, index: int, filled: bool, latex: bool) -> str:
+        part = self.parts[index]
+        text = part.text(filled=filled, latex=latex)
+        if self.operation in ("√", "log₂") or (latex and self.operation == "/"):
+            return text
+        inner, outer = _rank(part), _rank(self)
+        ordered = self.operation == "/" or (index > 0 and self.operation == "−")
+        if inner < outer or (inner == outer and ordered):
+            return rf"\left({text}\right)" if latex else f"({text})"
+        return text
+
+
+def apply(operation: str, *parts: Term) -> Term:
+    """The term for one operation. It is undefined if any part is."""
+    values = [part.value for part in parts]
+    value = None if None in values else _OPERATIONS[operation][1](*values)
+    return Term(value, operation=operation, parts=parts)
+
+
+def total(terms: Iterable[Term]) -> Term:
+    """The sum of any number of terms."""
+    parts = tuple(terms)
+    return apply("+", *parts) if len(parts) > 1 else parts[0] if parts else Term(0)
+
+
+def _rank(term: Term) -> int:
+    return _OPERATIONS[term.operation][0] if term.operation else _ATOM
+
+
+def _latex(operation: str, parts: list[str]) -> str:
+    shapes = {"/": r"\frac{%s}{%s}", "²": "{%s}^2", "√": r"\sqrt{%s}", "log₂": r"\log_2(%s)"}
+    if operation in shapes:
+        return shapes[operation] % tuple(parts)
+    return {"+": " + ", "−": " - ", "×": r" \times "}[operation].join(parts)

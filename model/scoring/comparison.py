@@ -1,0 +1,129 @@
+"""Whether two classifiers differ on the same rows: DeLong's and McNemar's paired tests."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from model.arrays import Floats, Ints
+from model.errors import InputError
+from model.formula import decimal
+from model.scoring.evaluation import rank
+from model.scoring.intervals import placements
+from model.scoring.outputs import Outputs
+from model.scoring.ranking import Ranking
+
+
+@dataclass(frozen=True)
+class AucComparison:
+    auc_a: float
+    auc_b: float
+    standard_error: float
+    """Of the difference."""
+
+    @property
+    def difference(self) -> float:
+        return self.auc_a - self.auc_b
+
+    @property
+    def p_value(self) -> float:
+        """Two-sided."""
+        if self.standard_error == 0:
+            return float(self.difference == 0)
+        return math.erfc(abs(self.difference) / self.standard_error / math.sqrt(2))
+
+
+@dataclass(frozen=True, eq=False)
+class Paired:
+    """Two classifiers on the same rows."""
+
+    auc: AucComparison | None
+    only_a: int
+    """Rows that only the first gets right."""
+    only_b: int
+    p_value: float
+    """McNemar's."""
+    disagreements: Ints
+    """(m, 4): row number, actual class, the first's answer, the second's."""
+
+    def sentences(self, a: str, b: str) -> list[str]:
+        """Both tests in plain words, given the classifiers' names."""
+        lines = [
+            f"Only {a} is right on {self.only_a:,} rows and only {b} on {self.only_b:,}. "
+            f"{_verdict(self.p_value, a if self.only_a > self.only_b else b, 'is more accurate')} "
+            f"(exact McNemar test, {_p_text(self.p_value)})."
+        ]
+        if self.auc:
+            leader = a if self.auc.difference > 0 else b
+            lines.append(
+                f"Their AUCs differ by {decimal(abs(self.auc.difference))}. "
+                f"{_verdict(self.auc.p_value, leader, 'ranks better')} "
+                f"(paired DeLong test, {_p_text(self.auc.p_value)})."
+            )
+        return lines
+
+
+def mcnemar(only_a: int, only_b: int) -> float:
+    """The exact two-sided p-value for the rows that just one classifier gets right."""
+    tries, fewer = only_a + only_b, min(only_a, only_b)
+    if only_a == only_b:
+        return 1.0
+    log_ways = math.lgamma(tries + 1) - math.lgamma(fewer + 1) - math.lgamma(tries - fewer + 1)
+    hits = np.arange(fewer, 0, -1)
+    tail = 1 + np.cumprod(hits / (tries - hits + 1)).sum()
+    return min(1.0, 2 * math.exp(log_ways - tries * math.log(2)) * float(tail))
+
+
+def compare_auc(
+    actual: ArrayLike, scores_a: ArrayLike, scores_b: ArrayLike, positive: object = None
+) -> AucComparison:
+    """The paired DeLong test of two sets of scores for the same rows."""
+    result = _delong(*(rank(actual, None, scores, positive) for scores in (scores_a, scores_b)))
+    if result is None:
+        raise InputError("Comparing AUCs needs at least two positive and two negative rows.")
+    return result
+
+
+def pair(a: Ranking, b: Ranking, thresholds: tuple[float | None, float | None]) -> Paired | None:
+    """The paired tests, or None where the two were not scored on the same rows."""
+    if a.outputs.rows is None or not _same_rows(a.outputs, b.outputs):
+        return None
+    actual, first, second = a.outputs.actual, a.decisions(thresholds[0]), b.decisions(thresholds[1])
+    judged = [actual, first, second]
+    if not (a.knows_other_classes(thresholds[0]) and b.knows_other_classes(thresholds[1])):
+        judged = [(labels == a.positive).astype(np.intp) for labels in judged]
+    right_a, right_b = judged[1] == judged[0], judged[2] == judged[0]
+    only_a, only_b = int((right_a & ~right_b).sum()), int((right_b & ~right_a).sum())
+    differ = judged[1] != judged[2]
+    rows = np.column_stack([column[differ] for column in (a.outputs.rows, actual, first, second)])
+    return Paired(_delong(a, b), only_a, only_b, mcnemar(only_a, only_b), rows)
+
+
+def _same_rows(a: Outputs, b: Outputs) -> bool:
+    if a.rows is None or b.rows is None or a.classes != b.classes:
+        return False
+    return np.array_equal(a.rows, b.rows) and np.array_equal(a.actual, b.actual)
+
+
+def _delong(a: Ranking, b: Ranking) -> AucComparison | None:
+    sides: list[tuple[Floats, Floats]] = []
+    for ranking in (a, b):
+        curve = ranking.curve
+        if curve is None or min(curve.positives, curve.negatives) < 2:
+            return None
+        hits, steps = ranking.outputs.actual == ranking.positive, ranking.vertices() - 1
+        of_positives, of_negatives = placements(curve)
+        sides.append((of_positives[steps[hits]], of_negatives[steps[~hits]]))
+    variance = sum(np.var(x - y, ddof=1) / len(x) for x, y in zip(*sides, strict=True))
+    return AucComparison(float(sides[0][0].mean()), float(sides[1][0].mean()), math.sqrt(variance))
+
+
+def _verdict(p_value: float, leader: str, claim: str) -> str:
+    if p_value < 0.05:
+        return f"That is hard to put down to chance: {leader} {claim}"
+    return "Chance alone could explain that"
+
+
+def _p_text(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"

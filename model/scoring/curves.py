@@ -1,0 +1,120 @@
+"""Everything that follows from moving a threshold down the scores of one class."""
+
+import math
+from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Context, Decimal
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from model.arrays import Floats, Ints
+
+Aim = Literal["corner", "youden", "f1", "cost"]
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Vertex 0 calls no row positive; vertex i calls those scoring at least `scores[i - 1]`."""
+
+    scores: Floats
+    """The distinct scores, falling."""
+    tp: Ints
+    fp: Ints
+
+    @property
+    def positives(self) -> int:
+        return int(self.tp[-1])
+
+    @property
+    def negatives(self) -> int:
+        return int(self.fp[-1])
+
+    @property
+    def has_both(self) -> bool:
+        """Whether there are rows on both sides, without which there is no ROC curve."""
+        return self.positives > 0 and self.negatives > 0
+
+    @cached_property
+    def steps(self) -> tuple[Ints, Ints]:
+        """The positives and the negatives at each distinct score."""
+        return np.diff(self.tp), np.diff(self.fp)
+
+    @cached_property
+    def pairs(self) -> tuple[int, int]:
+        """Of all (positive, negative) pairs, those ranked rightly and those tied."""
+        positives, negatives = self.steps
+        return int(negatives @ self.tp[:-1]), int(negatives @ positives)
+
+    @cached_property
+    def precision_sum(self) -> float:
+        """The precision at each positive row's score, added up."""
+        return float((self.steps[0] * self.precision).sum())
+
+    @cached_property
+    def precision(self) -> Floats:
+        """At each vertex but the first."""
+        return self.tp[1:] / (self.tp[1:] + self.fp[1:])
+
+    @cached_property
+    def roc(self) -> tuple[Floats, Floats]:
+        """False and true positive rates at each vertex."""
+        return self.fp / self.negatives, self.tp / self.positives
+
+    @cached_property
+    def drawn(self) -> Ints:
+        """The vertices to draw: all of a short curve, and of a long one those 1/2000 apart."""
+        if len(self.tp) <= 4000:
+            return np.arange(len(self.tp))
+        marks = np.linspace(0, 1, 2001)
+        after = np.concatenate([np.searchsorted(rate, marks) for rate in self.roc])
+        return np.unique(np.concatenate([after, np.maximum(after - 1, 0), [len(self.tp) - 1]]))
+
+    def vertex_at(self, threshold: float) -> int:
+        """The vertex that a threshold operates at."""
+        return len(self.scores) - int(np.searchsorted(self.scores[::-1], threshold))
+
+    def threshold_for(self, vertex: int) -> float:
+        """A threshold that operates at this vertex and has few digits."""
+        if vertex == 0:
+            top = float(self.scores[0])
+            return _short_number(top, top + max(abs(top), abs(self.scores[-1]), 1e-3) / 50)
+        below = float(self.scores[vertex]) if vertex < len(self.scores) else -math.inf
+        return _short_number(below, float(self.scores[vertex - 1]))
+
+    def best_vertex(self, aim: Aim, fp_cost: float = 1, fn_cost: float = 1) -> int:
+        """The vertex that best meets the aim; of equals, the one with the highest threshold."""
+        tp, fp, positives, negatives = self.tp, self.fp, self.positives, self.negatives
+        fn = positives - tp
+        if aim == "corner":
+            return int(np.argmin(np.hypot(fp * positives, fn * negatives)))
+        if aim == "youden":
+            return int(np.argmax(tp * negatives - fp * positives))
+        if aim == "f1":
+            return int(np.argmax(tp / (2 * tp + fp + fn)))
+        cost = fp * fp_cost + fn * fn_cost
+        return int(np.argmax(cost <= cost.min() * (1 + 1e-12)))
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The range that a threshold slider and the histograms cover."""
+        low, high = float(self.scores[-1]), float(self.scores[0])
+        if low >= 0 and high <= 1:
+            return 0.0, 1.0
+        return (low, high) if low < high else (low - abs(low) / 2, high + abs(high) / 2)
+
+    @cached_property
+    def histograms(self) -> tuple[Floats, Ints, Ints]:
+        """Bin edges, then the positives and the negatives in each bin."""
+        low, high = self.span
+        edges = low + (high - low) * (np.arange(21) / 20)
+        vertices = [len(self.scores), *(self.vertex_at(edge) for edge in edges[1:-1]), 0]
+        return edges, -np.diff(self.tp[vertices]), -np.diff(self.fp[vertices])
+
+
+def _short_number(above: float, at_most: float) -> float:
+    for digits in range(2, 18):
+        rounded = float(Context(digits, ROUND_FLOOR).plus(Decimal(repr(at_most))))
+        if rounded > above:
+            return rounded
+    return at_most

@@ -1,0 +1,205 @@
+"""One classifier judged on one set of rows at one threshold."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from model.arrays import Floats, Ints
+from model.classes import class_name, default_positive, encode, natural_order, recode
+from model.errors import InputError
+from model.formula import Term
+from model.scoring.curves import Curve
+from model.scoring.intervals import Z_95, Interval, delong_error, wilson
+from model.scoring.matrix import Counts, against_rest
+from model.scoring.metrics import METRICS, Facts, Metric
+from model.scoring.outputs import Outputs
+from model.scoring.ranking import Ranking
+
+Average = Literal["macro", "weighted", "micro"]
+AVERAGES: tuple[Average, ...] = ("macro", "weighted", "micro")
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    classes: tuple[str, ...]
+    matrix: Ints
+    """Rows actual, columns predicted."""
+    positive: int
+    """An index into `classes`."""
+    curve: Curve | None = None
+    """The positive class against the rest; None without scores."""
+    ranking: Ranking | None = None
+    """What was judged, kept so that other classes' curves can be found."""
+
+    @cached_property
+    def counts(self) -> Counts:
+        return against_rest(self.matrix, self.positive)
+
+    @property
+    def size(self) -> int:
+        return sum(self.counts)
+
+    @property
+    def names(self) -> dict[str, str]:
+        """What sentences call the positive and the negative rows."""
+        positive = self.classes[self.positive]
+        negative = self.classes[1 - self.positive] if len(self.classes) == 2 else f"not {positive}"
+        return {"positive": positive, "negative": negative}
+
+    def formula(self, key: str) -> Term:
+        """The metric's arithmetic on this matrix."""
+        return _metric(key).formula(self._facts)
+
+    def metric(self, key: str, average: Average | None = None) -> float | None:
+        """A metric of the positive class or, if named, an average over classes.
+
+        None where it is undefined; `why_undefined` gives the reason.
+        """
+        if average is None or not _metric(key).per_class:
+            return self.formula(key).value
+        if average not in AVERAGES:
+            raise InputError(f"There is no average {average!r}. Use {', '.join(AVERAGES)}.")
+        if average == "micro":
+            pooled = np.sum([item.counts for item in self.by_class], axis=0).reshape(2, 2)
+            return Evaluation(("", ""), pooled, 0).metric(key)
+        weights = self.matrix.sum(axis=1) if average == "weighted" else np.ones(len(self.classes))
+        values = [self.by_class[index].metric(key) for index in np.flatnonzero(weights)]
+        if not values or None in values:
+            return None
+        return float(np.average(np.array(values), weights=weights[weights > 0]))
+
+    def why_undefined(self, key: str) -> str:
+        if _metric(key).needs_scores and self.curve is None and self.size:
+            return "there are labels but no scores"
+        return _metric(key).undefined.format_map(self.names)
+
+    def interval(self, key: str) -> Interval | None:
+        """The 95% interval of a proportion (Wilson) or of the AUC (DeLong); otherwise None."""
+        formula = self.formula(key)
+        if formula.value is None:
+            return None
+        if _metric(key).proportion:
+            return wilson(*(part.value or 0 for part in formula.parts))
+        error = delong_error(self.curve) if key == "auc" and self.curve else None
+        if error is None:
+            return None
+        return max(formula.value - Z_95 * error, 0.0), min(formula.value + Z_95 * error, 1.0)
+
+    @cached_property
+    def by_class(self) -> tuple[Self, ...]:
+        """The same matrix with each class in turn as the positive one."""
+        curves = self.ranking.class_curves if self.ranking else [None] * len(self.classes)
+        return tuple(
+            self if index == self.positive else replace(self, positive=index, curve=curve)
+            for index, curve in enumerate(curves)
+        )
+
+    def against_rest(self) -> Self:
+        """The 2×2 view: the positive class, then all others as one."""
+        if len(self.classes) == 2:
+            return self
+        matrix = np.array(self.counts).reshape(2, 2)
+        classes = tuple(self.names.values())
+        return replace(self, classes=classes, matrix=matrix, positive=0, ranking=None)
+
+    def always_guessing(self, label: int) -> Self:
+        """The baseline that gives every one of the same rows that class and the same score."""
+        matrix = np.zeros_like(self.matrix)
+        matrix[:, label] = self.matrix.sum(axis=1)
+        tp, fn, fp, tn = self.counts
+        tied = Curve(np.zeros(1), np.array([0, tp + fn]), np.array([0, fp + tn]))
+        return replace(self, matrix=matrix, curve=tied if self.size else None, ranking=None)
+
+    def at_prevalence(self, prevalence: float) -> tuple[float | None, float | None]:
+        """Precision and NPV in a population with that share of positives, at the same rates."""
+        recall, specificity = self.metric("recall"), self.metric("specificity")
+        if recall is None or specificity is None:
+            return None, None
+        tp, fn = Term(prevalence * recall), Term(prevalence * (1 - recall))
+        tn, fp = Term((1 - prevalence) * specificity), Term((1 - prevalence) * (1 - specificity))
+        return (tp / (tp + fp)).value, (tn / (tn + fn)).value
+
+    @cached_property
+    def _facts(self) -> Facts:
+        return Facts(self.matrix, self.positive, self.curve)
+
+
+def judge(ranking: Ranking, threshold: float | None = None) -> Evaluation:
+    """The evaluation of ranked outputs at a threshold, or at their default decision."""
+    outputs = ranking.outputs
+    matrix = ranking.matrix(threshold)
+    result = Evaluation(outputs.classes, matrix, ranking.positive, ranking.curve, ranking)
+    return result if ranking.knows_other_classes(threshold) else result.against_rest()
+
+
+def evaluate(
+    actual: ArrayLike,
+    predicted: ArrayLike | None = None,
+    scores: ArrayLike | None = None,
+    positive: object = None,
+    threshold: float | None = None,
+) -> Evaluation:
+    """Judge a classifier from its labels, its scores or both.
+
+    `scores` has one number per row for `positive`, or one column per class in natural order.
+    """
+    if threshold is not None and (scores is None or np.isnan(threshold)):
+        raise InputError("A threshold must be a number, and needs scores.")
+    return judge(rank(actual, predicted, scores, positive), threshold)
+
+
+def rank(
+    actual: ArrayLike, predicted: ArrayLike | None, scores: ArrayLike | None, positive: object
+) -> Ranking:
+    """Check a caller's arrays and rank them."""
+    if predicted is None and scores is None:
+        raise InputError("Give predicted labels, scores or both.")
+    found, codes = encode(actual) if predicted is None else encode(actual, predicted)
+    values = None if scores is None else _as_scores(scores)
+    for name, column in (("predicted labels", codes[-1]), ("scores", values)):
+        if column is not None and len(column) != len(codes[0]):
+            raise InputError(f"There are {len(codes[0]):,} rows but {len(column):,} {name}.")
+    if not len(codes[0]):
+        raise InputError("There are no rows to score.")
+    wanted = None if positive is None else class_name(positive)
+    classes = _at_least_two(found, wanted)
+    if classes != found:
+        codes = [recode(column, found, classes) for column in codes]
+    if values is not None and values.ndim == 2 and values.shape[1] != len(classes):
+        raise InputError(f"There are {len(classes)} classes but {values.shape[1]} score columns.")
+    outputs = Outputs(classes, codes[0], None if predicted is None else codes[1], values)
+    if wanted is None:
+        return Ranking(outputs, default_positive(classes, outputs.counts))
+    if wanted not in classes:
+        raise InputError(f"The positive class {wanted!r} is not one of {', '.join(classes)}.")
+    return Ranking(outputs, classes.index(wanted))
+
+
+def _at_least_two(classes: tuple[str, ...], positive: str | None) -> tuple[str, ...]:
+    if len(classes) > 1:
+        return classes
+    other = positive if positive not in (None, classes[0]) else None
+    return natural_order([classes[0], other or f"not {classes[0]}"])
+
+
+def _as_scores(scores: ArrayLike) -> Floats:
+    try:
+        values = np.array(scores, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError("Scores must be numbers.") from error
+    if values.ndim == 2 and values.shape[1] == 1:
+        values = values[:, 0]
+    if values.ndim not in (1, 2):
+        raise InputError("Scores must be one number per row, or one column per class.")
+    if not np.isfinite(values).all():
+        raise InputError("Some scores are missing or infinite. Leave those rows out.")
+    return values
+
+
+def _metric(key: str) -> Metric:
+    if key not in METRICS:
+        raise InputError(f"There is no metric {key!r}. Use one of {', '.join(METRICS)}.")
+    return METRICS[key]
