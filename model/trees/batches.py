@@ -1,0 +1,106 @@
+"""A forest's trees in compact batches: growing them, and taking trees out of them."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from model.arrays import Floats, Ints
+from model.data.dataset import Dataset
+from model.errors import InputError
+from model.progress import Progress
+from model.trees.growing import Growth, growth_steps
+from model.trees.kernels.growth import Chance, grow_trees
+from model.trees.kernels.packed import Packed, fill_leaf_counts
+from model.trees.parallel import in_parallel, slices
+from model.trees.ranking import make_room, rank
+from model.trees.splits import Splits
+
+_ADVICE = "Use fewer trees, a depth limit or larger leaves."
+_ROWS_PER_BATCH = 200_000
+_WORKING_BYTES_PER_ROW = 80
+_MOST_BYTES_PER_ROW = 2 * 13 + 8
+"""A tree has at most two nodes and one entry for each row."""
+
+
+def grow_batches(
+    data: Dataset, growth: Growth, chance: Chance, wanted: range, progress: Progress, threads: int
+) -> Iterator[Packed]:
+    """Grow the trees with these numbers, unless they would not fit in memory."""
+    rows = len(data)
+    ranked, rules = rank(data, progress), growth.rules(rows)
+    kernel = grow_trees.sized(len(wanted) * growth_steps(rows, growth.levels))
+
+    def grow_batch(part: slice, watch: Floats) -> Packed:
+        count = part.stop - part.start
+        scratch, trees = make_room(rows, len(data.classes), 2 * rows + 1, count, part.start)
+        kernel(ranked, rules, chance, growth.levels, scratch, trees, watch)
+        nodes, entries = scratch.used
+        return trees._replace(
+            axis=trees.axis[:nodes].copy(),
+            value=trees.value[:nodes].copy(),
+            link=trees.link[:nodes].copy(),
+            entries=trees.entries[:entries].copy(),
+        )
+
+    free = free_memory() - threads * rows * _WORKING_BYTES_PER_ROW
+    rounds = -(-len(wanted) * rows // (threads * _ROWS_PER_BATCH))
+    parts = slices(wanted.start, wanted.stop, threads * max(rounds, 1))
+    try:
+        if len(wanted) * rows * _MOST_BYTES_PER_ROW > free:
+            # Real trees can be a thousand times smaller than that bound, so measure some.
+            (trial,) = in_parallel(grow_batch, [parts.pop(0)], lambda _: progress(0.0))
+            _check_fit(sum(array.nbytes for array in trial[1:]) / tree_count(trial), wanted, free)
+            yield trial
+        yield from in_parallel(grow_batch, parts, progress, threads)
+    except MemoryError as error:
+        raise InputError(f"The forest does not fit in memory. {_ADVICE}") from error
+
+
+def free_memory() -> int:
+    """The bytes that a forest may take, which leaves some for using it."""
+    import psutil  # Imported late to keep it out of the time to the first window.
+
+    return int(psutil.virtual_memory().available * 0.8)
+
+
+def _check_fit(tree_bytes: float, wanted: range, free: int) -> None:
+    if tree_bytes * len(wanted) > free:
+        free = max(free, 0)
+        raise InputError(
+            f"{wanted.stop:,} trees would need about {tree_bytes * len(wanted) / 1e6:,.0f} MB, "
+            f"but {free / 1e6:,.0f} MB is free: enough for "
+            f"{wanted.start + int(free / tree_bytes):,}. {_ADVICE}"
+        )
+
+
+def tree_count(trees: Packed) -> int:
+    return len(trees.roots) - 1
+
+
+def total_trees(batches: Sequence[Packed]) -> int:
+    return sum(map(tree_count, batches))
+
+
+def leading(batches: Sequence[Packed], count: int) -> tuple[Packed, ...]:
+    """The first so many trees."""
+    *whole, last = (trees for trees in batches if trees.first < count)
+    return (*whole, last._replace(roots=last.roots[: count - last.first + 1]))
+
+
+def each_tree(batches: Sequence[Packed]) -> list[Packed]:
+    """The same trees, one to a batch."""
+    return [
+        trees._replace(first=trees.first + tree, roots=trees.roots[tree : tree + 2])
+        for trees in batches
+        for tree in range(tree_count(trees))
+    ]
+
+
+def unpack(batches: Sequence[Packed], index: int, classes: int) -> tuple[Splits, Ints]:
+    """One tree's splits and its (nodes, classes) counts."""
+    trees = leading(batches, index + 1)[-1]
+    root, end = map(int, trees.roots[-2:])
+    splits = Splits.of(trees.axis[root:end], trees.value[root:end], trees.link[root:end] - root)
+    counts = np.zeros((len(splits), classes), np.int64)
+    fill_leaf_counts.sized(2 * len(splits))(trees, root, counts)
+    return splits, splits.summed(counts)

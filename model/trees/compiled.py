@@ -1,0 +1,100 @@
+"""Kernels: functions that run as plain Python on tiny inputs and as machine code otherwise.
+
+Importing numba and compiling take seconds on a first launch, so both are put off until some work
+is too big to interpret, or until `warm_up` is called.
+"""
+
+import pickle
+import threading
+import zlib
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import numpy as np
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+INTERPRETED_STEPS = 100_000
+"""The most work left to plain Python, which takes about a microsecond for a step."""
+
+# Kernels allocate nothing, so they can do without reference counts (`_nrt`), which would cost
+# more than all the other work on a small node.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_lock = threading.Lock()
+_unregistered: list[Callable[..., Any]] = []
+_warming = ContextVar("warming", default=False)
+
+
+class Kernel(Generic[P, R]):
+    """Decorates a function that Python calls. Other kernels can call only helpers."""
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self._function = function
+        self._dispatcher: Any = None
+        self.ready = False
+        """Whether its machine code is loaded."""
+
+    def sized(self, steps: int) -> Callable[P, R]:
+        """The function to call for work of about this many turns of its inner loop."""
+        if self.ready or steps > INTERPRETED_STEPS or _warming.get():
+            return self._compiled
+        return self._interpreted
+
+    def _interpreted(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        with np.errstate(over="ignore"):  # The random generator wraps around on purpose.
+            return self._function(*args, **kwargs)
+
+    def _compiled(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        result: R
+        try:
+            with _lock:
+                self._dispatcher = self._dispatcher or _jit(self._function, cached=True)
+            result = self._dispatcher(*args, **kwargs)
+        except (RuntimeError, OSError, EOFError, pickle.UnpicklingError):
+            # No folder can hold the cache, or the disk is full, or the cache is damaged.
+            with _lock:
+                self._dispatcher = _jit(self._function, cached=False)
+            result = self._dispatcher(*args, **kwargs)
+        self.ready = True
+        return result
+
+
+def helper(function: Callable[P, R]) -> Callable[P, R]:
+    """Decorates a function that kernels call. To Python it stays what it was."""
+    _unregistered.append(function)
+    return function
+
+
+def warm_up() -> None:
+    """Compile every kernel, or load it from the cache."""
+    from model.trees.rehearsal import rehearse  # It imports the modules that import this one.
+
+    token = _warming.set(True)
+    try:
+        rehearse()
+    finally:
+        _warming.reset(token)
+
+
+def _jit(function: Any, cached: bool) -> Any:
+    import numba.extending
+
+    while _unregistered:
+        numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
+    # numba notices edits only to a kernel's own file. It names cache files after the function,
+    # so a name that depends on every kernel file covers the helpers too.
+    renamed = FunctionType(function.__code__, function.__globals__)
+    renamed.__qualname__ = f"{function.__name__}_{_checksum():08x}"
+    return numba.njit(cache=cached, **_OPTIONS)(renamed)
+
+
+@cache
+def _checksum() -> int:
+    here = Path(__file__)
+    sources = [here, *sorted(here.with_name("kernels").glob("*.py"))]
+    return zlib.crc32(b"".join(source.read_bytes() for source in sources))

@@ -1,0 +1,207 @@
+"""A random forest, and growing one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import overload
+from weakref import WeakValueDictionary
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from model.arrays import Floats, Ints, Mask
+from model.data.dataset import Dataset, as_points
+from model.progress import Cancelled, Progress, unwatched
+from model.scoring.decision import decide
+from model.trees.batches import grow_batches, leading, total_trees, unpack
+from model.trees.checks import check_choice, check_whole
+from model.trees.growing import Growth
+from model.trees.impurity import Criterion
+from model.trees.kernels.chance import drawn_axis
+from model.trees.kernels.growth import Chance
+from model.trees.kernels.packed import Packed
+from model.trees.parallel import THREADS
+from model.trees.polling import Combine as Combine
+from model.trees.polling import answers_at, bootstrap_draws, poll_grid, poll_points
+from model.trees.tree import Tree
+
+MAX_TREES = 2000
+
+
+@dataclass(frozen=True)
+class ForestSettings:
+    """With the data, these fix the forest. Tree i does not depend on `n_trees`."""
+
+    n_trees: int = 100
+    max_features: int = 1
+    """How many axes each split tries."""
+    bootstrap: bool = True
+    seed: int = 0
+    growth: Growth = field(default_factory=Growth)
+
+    def __post_init__(self) -> None:
+        check_whole("n_trees", self.n_trees, 1, MAX_TREES)
+        check_whole("max_features", self.max_features, 1, 2)
+        check_choice("bootstrap", self.bootstrap, (True, False))
+        check_whole("seed", self.seed, 0, 2**63 - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Forest:
+    data: Dataset
+    settings: ForestSettings
+    batches: tuple[Packed, ...] = field(repr=False)
+    """The trees in compact form. Forests that start alike share these."""
+    _in_use: WeakValueDictionary[int, Tree] = field(default_factory=WeakValueDictionary, repr=False)
+
+    def __len__(self) -> int:
+        return int(self.settings.n_trees)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.data.classes
+
+    @property
+    def trees(self) -> Sequence[Tree]:
+        """The members, whose counts are draws. Each is unpacked when asked for."""
+        return _Members(self)
+
+    def tree(self, index: int) -> Tree:
+        """One member: the same object for as long as someone holds it."""
+        self._check_tree(index)
+        if (tree := self._in_use.get(index)) is None:
+            splits, counts = unpack(self.batches, index, len(self.classes))
+            tree = Tree(splits, counts, self.classes, self.settings.growth.criterion)
+            self._in_use[index] = tree
+        return tree
+
+    def first(self, count: int) -> "Forest":
+        """The forest of the first so many trees."""
+        check_whole("The number of trees", count, 1, len(self))
+        if count == len(self):
+            return self
+        settings = replace(self.settings, n_trees=count)
+        return replace(self, settings=settings, batches=leading(self.batches, count))
+
+    def draws(self, index: int) -> Ints:
+        """How many times a tree drew each row."""
+        self._check_tree(index)
+        if not self.settings.bootstrap:
+            return np.ones(len(self.data), np.int64)
+        return bootstrap_draws(self.settings.seed, index, len(self.data)).astype(np.int64)
+
+    def offered(self, index: int) -> Ints:
+        """The axes that each node of a tree tried: 1 for x, 2 for y, 3 for both, 0 at leaves."""
+        splits = self.tree(index).splits
+        offered = np.zeros(len(splits), np.int64)
+        offered[splits.inner] = 3
+        if self.settings.max_features == 1:
+            with np.errstate(over="ignore"):
+                drawn = drawn_axis(self.settings.seed, index, splits.inner)
+            offered[splits.inner] = 1 << drawn | 1 << splits.axis[splits.inner]
+        return offered
+
+    def predict(self, points: ArrayLike, *, combine: Combine = "average") -> NDArray[np.str_]:
+        """The class name for each point."""
+        return np.array(self.classes)[decide(self.predict_proba(points, combine=combine))]
+
+    def predict_proba(
+        self, points: ArrayLike, *, combine: Combine = "average", progress: Progress = unwatched
+    ) -> Floats:
+        """(points, classes): the mean of the trees' shares, or the shares of their votes."""
+        return poll_points(self.batches, as_points(points), len(self.classes), combine, progress)
+
+    def surface(self, xs: ArrayLike, ys: ArrayLike, *, combine: Combine = "average") -> Floats:
+        """(len(ys), len(xs), classes): exactly `predict_proba` on that grid."""
+        return poll_grid(self.batches, xs, ys, len(self.classes), combine)
+
+    def answers(self, point: ArrayLike) -> Floats:
+        """(trees, classes): each tree's shares at one point."""
+        return answers_at(self.batches, as_points([point])[0], len(self.classes))
+
+    def oob_proba(
+        self, combine: Combine = "average", progress: Progress = unwatched
+    ) -> tuple[Floats, Mask]:
+        """The answers for the rows that some tree left out, from those trees; and those rows."""
+        if not self.settings.bootstrap:
+            return np.empty((0, len(self.classes))), np.zeros(len(self.data), dtype=bool)
+        seed, classes = self.settings.seed, len(self.classes)
+        proba = poll_points(self.batches, self.data.points, classes, combine, progress, seed)
+        left_out = np.asarray(proba.any(axis=1))
+        return proba[left_out], left_out
+
+    @cached_property
+    def oob_accuracy(self) -> float | None:
+        """Accuracy on the rows that some tree left out. None if there are none."""
+        proba, rows = self.oob_proba()
+        return float(np.mean(decide(proba) == self.data.labels[rows])) if len(proba) else None
+
+    def _check_tree(self, index: int) -> None:
+        check_whole("A tree's number", index, 0, len(self) - 1)
+
+
+class _Members(Sequence[Tree]):
+    def __init__(self, forest: Forest) -> None:
+        self._forest = forest
+
+    def __len__(self) -> int:
+        return len(self._forest)
+
+    @overload
+    def __getitem__(self, index: int) -> Tree: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Tree]: ...
+    def __getitem__(self, index: int | slice) -> Tree | list[Tree]:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, range):
+            return [self._forest.tree(each) for each in chosen]
+        return self._forest.tree(chosen)
+
+
+def grow_forest(
+    data: Dataset,
+    n_trees: int = 100,
+    max_features: int = 1,
+    seed: int = 0,
+    bootstrap: bool = True,
+    criterion: Criterion = "gini",
+    max_depth: int | None = None,
+    min_samples_leaf: int = 1,
+    threads: int | None = None,
+) -> Forest:
+    """Grow a forest on every row of the data."""
+    growth = Growth(criterion, max_depth, min_samples_leaf)
+    settings = ForestSettings(n_trees, max_features, bootstrap, seed, growth)
+    return grow(data, settings, threads=threads)
+
+
+def grow(
+    data: Dataset,
+    settings: ForestSettings,
+    since: Forest | None = None,
+    progress: Progress = unwatched,
+    threads: int | None = None,
+) -> Forest:
+    """Grow a forest, keeping the trees of `since` if it differs only in their number.
+
+    When cancelled, the error's `partial` is the forest of the finished leading trees, or None.
+    """
+    threads = THREADS if threads is None else threads
+    check_whole("threads", threads, 1)
+    start = Forest(data, settings, ())
+    if since and since.data is data and replace(settings, n_trees=len(since)) == since.settings:
+        if settings.n_trees <= len(since):
+            return since.first(settings.n_trees)
+        start = since
+    chance = Chance(int(settings.seed), bool(settings.bootstrap), bool(settings.max_features == 1))
+    batches = list(start.batches)
+    wanted = range(total_trees(batches), settings.n_trees)
+    try:
+        for batch in grow_batches(data, settings.growth, chance, wanted, progress, threads):
+            batches.append(batch)
+    except Cancelled as error:
+        if batches:
+            settings = replace(settings, n_trees=total_trees(batches))
+            error.partial = replace(start, settings=settings, batches=tuple(batches))
+        raise
+    return replace(start, settings=settings, batches=tuple(batches))

@@ -1,0 +1,145 @@
+"""Growing a single tree, from nothing or from splits that were placed by hand."""
+
+import heapq
+from dataclasses import dataclass
+from typing import get_args
+
+import numpy as np
+
+from model.arrays import Floats, Ints
+from model.data.dataset import Dataset
+from model.progress import Progress, unwatched
+from model.trees.checks import check_choice, check_whole
+from model.trees.impurity import Criterion
+from model.trees.kernels.growth import NODES, grow_leaves
+from model.trees.kernels.scan import Rules
+from model.trees.parallel import in_parallel
+from model.trees.ranking import MAX_ROWS, make_room, rank
+from model.trees.splits import Splits
+from model.trees.tree import Tree, count_rows
+
+
+@dataclass(frozen=True)
+class Growth:
+    """How splits are chosen and when growth stops."""
+
+    criterion: Criterion = "gini"
+    max_depth: int | None = None
+    min_samples_leaf: int = 1
+    """In a forest this counts distinct rows, not draws."""
+
+    def __post_init__(self) -> None:
+        check_choice("criterion", self.criterion, get_args(Criterion))
+        if self.max_depth is not None:
+            check_whole("max_depth", self.max_depth, 0)
+        check_whole("min_samples_leaf", self.min_samples_leaf, 1)
+
+    @property
+    def levels(self) -> int:
+        """The depth limit as a number that kernels can hold."""
+        return MAX_ROWS if self.max_depth is None else min(int(self.max_depth), MAX_ROWS)
+
+    def rules(self, rows: int) -> Rules:
+        """These settings as kernels take them, for a dataset of so many rows."""
+        counts = np.arange(rows + 1 if self.criterion == "entropy" else 0)
+        terms = counts * np.log2(np.maximum(counts, 1)) * entropy_unit(rows)
+        return Rules(min(int(self.min_samples_leaf), MAX_ROWS), np.rint(terms).astype(np.int64))
+
+
+def entropy_unit(rows: int) -> float:
+    """The fixed-point size of one bit: as large as leaves each term accurate to its last place."""
+    return 2.0 ** (50 - (rows * rows.bit_length()).bit_length())
+
+
+def growth_steps(rows: int, levels: int) -> int:
+    """Roughly the work of growing a tree."""
+    return 3 * rows * min(levels + 1, 60)
+
+
+def grow_tree(
+    data: Dataset,
+    criterion: Criterion = "gini",
+    max_depth: int | None = None,
+    min_samples_leaf: int = 1,
+) -> Tree:
+    """Grow a tree on every row of the data."""
+    growth = Growth(criterion, max_depth, min_samples_leaf)
+    return fit(data, extend(data, Splits.single_leaf(), growth), criterion)
+
+
+def fit(data: Dataset, splits: Splits, criterion: Criterion = "gini") -> Tree:
+    """The tree that these splits make of the data."""
+    counts = count_rows(splits, data.points, data.labels, len(data.classes))
+    return Tree(splits, counts, data.classes, criterion)
+
+
+def extend(
+    data: Dataset,
+    splits: Splits,
+    growth: Growth,
+    node: int = 0,
+    levels: int | None = None,
+    progress: Progress = unwatched,
+) -> Splits:
+    """Grow every leaf under the node, by at most `levels`. Existing nodes keep their ids."""
+    room = np.where(splits.under(node), growth.levels - splits.depth, 0)
+    if levels is not None:
+        check_whole("levels", levels, 0)
+        room = np.minimum(room, min(levels, MAX_ROWS))
+    leaf_of_row = splits.apply(data.points)
+    growing = room[leaf_of_row] > 0
+    if not growing.any():
+        return splits
+
+    ranked = rank(data, progress)
+    scratch, tree = make_room(len(data), len(data.classes), len(splits) + 2 * len(data))
+    for axis, order in enumerate(ranked.order):
+        progress(0.0)
+        chosen = growing[order]
+        by_leaf = _stable_order(leaf_of_row[order[chosen]])
+        scratch.rows[axis, : len(by_leaf)] = ranked.rows[axis, chosen][by_leaf]
+    sizes = np.bincount(leaf_of_row[growing])
+    leaves = np.flatnonzero(sizes)
+    ends = np.cumsum(sizes[leaves])
+    pending = np.column_stack([leaves, ends - sizes[leaves], ends, room[leaves]])
+
+    old = slice(len(splits))
+    tree.axis[old], tree.value[old], tree.link[old] = splits.axis, splits.threshold, splits.left
+    scratch.used[NODES] = len(splits)
+    kernel = grow_leaves.sized(growth_steps(int(ends[-1]), int(room.max())))
+
+    def grow(pending: Ints, watch: Floats) -> Splits:
+        kernel(pending, ranked.values, growth.rules(len(data)), scratch, tree, watch)
+        new = slice(scratch.used[NODES])
+        return Splits.of(tree.axis[new], tree.value[new], tree.link[new])
+
+    (grown,) = in_parallel(grow, [pending], progress)
+    return grown if len(grown) > len(splits) else splits
+
+
+def grow_best_first(data: Dataset, n_splits: int, growth: Growth) -> Splits:
+    """At most so many splits, each made in the leaf where gain times size is largest."""
+    check_whole("n_splits", n_splits, 0)
+    full = extend(data, Splits.single_leaf(), growth, levels=n_splits)
+    tree = fit(data, full, growth.criterion)
+    worth = tree.gains * tree.sizes
+    splitting = np.zeros(len(full), dtype=bool)
+    frontier = [] if full.is_leaf(0) else [(-worth[0], 0)]
+    for _ in range(min(n_splits, len(full.inner))):
+        _, node = heapq.heappop(frontier)
+        splitting[node] = True
+        for child in int(full.left[node]), int(full.left[node]) + 1:
+            if not full.is_leaf(child):
+                heapq.heappush(frontier, (-worth[child], child))
+    return full.keeping(splitting)
+
+
+def cut_at(splits: Splits, depth: int) -> Splits:
+    """The tree down to this depth."""
+    check_whole("depth", depth, 0)
+    return splits.keeping(splits.depth < depth)
+
+
+def _stable_order(keys: Ints) -> Ints:
+    # numpy sorts keys of up to 16 bits by radix, several times faster.
+    return np.argsort(keys.astype(np.min_scalar_type(keys.max())), kind="stable")

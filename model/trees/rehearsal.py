@@ -1,0 +1,30 @@
+"""A tiny job that reaches every kernel with the types it gets in earnest, for `warm_up`."""
+
+import numpy as np
+
+from model.data.dataset import Dataset
+from model.trees.forest import grow_forest
+from model.trees.gains import search
+from model.trees.growing import Growth, extend
+from model.trees.sample import Sample, tally
+from model.trees.splits import Splits
+
+
+def rehearse() -> None:
+    """What a drag needs comes first."""
+    lines = np.arange(20.0)
+    data = Dataset.from_arrays(np.column_stack([lines, lines]), np.arange(len(lines)) % 2)
+    sample = Sample(data, np.zeros(len(data), dtype=bool))
+    splits = Splits.single_leaf()
+    for threshold in lines:
+        splits = splits.with_split(len(splits) - 1, 0, threshold)
+    tally(sample, splits)
+    splits.apply_grid(lines, lines)
+    _ = splits.depth, splits.spans
+    search(sample, splits, 0, Growth())
+    extend(data, Splits.single_leaf(), Growth())
+    forest = grow_forest(data, n_trees=1)
+    forest.surface(lines, lines)
+    forest.oob_proba()
+    forest.answers(data.points[0])
+    forest.tree(0)

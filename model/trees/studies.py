@@ -1,0 +1,133 @@
+"""Experiments on trees and forests: error curves, importances, cross-validation, resampling."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from model.arrays import Floats, Ints
+from model.data.dataset import Dataset
+from model.data.holdout import folds
+from model.errors import InputError
+from model.progress import Progress, part_of, unwatched
+from model.scoring.decision import decide
+from model.trees import growing
+from model.trees.batches import each_tree
+from model.trees.checks import check_whole
+from model.trees.forest import MAX_TREES, Forest
+from model.trees.growing import Growth
+from model.trees.parallel import DONE, STOP, in_parallel
+from model.trees.polling import Combine, Poll, bootstrap_draws
+from model.trees.splits import Splits
+from model.trees.tree import Tree
+
+
+def error_by_trees(
+    forest: Forest, test: Dataset, combine: Combine = "average", progress: Progress = unwatched
+) -> tuple[Floats, Floats]:
+    """Out-of-bag and test error of the first 1, 2, ... trees. NaN where there are no rows."""
+
+    def curve(out_of_bag: bool, watch: Floats) -> Floats:
+        data = forest.data if out_of_bag else test
+        poll = Poll(data.points, len(forest.classes), combine)
+        labels = data.labels[poll.order]
+        errors = np.full(len(forest), np.nan)
+        for index, tree in enumerate(each_tree(forest.batches)):
+            if watch[STOP]:
+                break
+            watch[DONE] = index / len(forest)
+            poll.add(tree, forest.draws(index) == 0 if out_of_bag else None)
+            answered = poll.voters > 0
+            if rows := np.count_nonzero(answered):
+                errors[index] = np.count_nonzero(answered & (decide(poll.proba()) != labels)) / rows
+        return errors
+
+    oob_errors, test_errors = in_parallel(curve, [True, False], progress)
+    return oob_errors, test_errors
+
+
+def error_by_depth(
+    train: Dataset, test: Dataset, growth: Growth, progress: Progress = unwatched
+) -> tuple[Floats, Floats]:
+    """Training and test error of the full tree cut at depth 0, 1, ... NaN with no rows."""
+    unlimited = replace(growth, max_depth=None)
+    splits = growing.extend(train, Splits.single_leaf(), unlimited, progress=progress)
+    tree = growing.fit(train, splits)
+    progress(1.0)
+    nodes, decisions = np.arange(len(splits)), decide(tree.shares)
+
+    def errors(counted: Tree) -> Floats:
+        wrong = counted.sizes - counted.counts[nodes, decisions]
+        # Each level replaces its parents' mistakes by its own.
+        change = np.bincount(splits.depth, wrong)
+        change[1:] -= np.bincount(splits.depth[splits.inner], wrong[splits.inner])
+        return np.asarray(np.cumsum(change) / (counted.sizes[0] or np.nan))
+
+    return errors(tree), errors(growing.fit(test, splits))
+
+
+def impurity_importance(trees: Sequence[Tree], progress: Progress = unwatched) -> Floats:
+    """Each axis's share of the decrease in impurity, averaged over the trees that have any."""
+    total = np.zeros(2)
+    for index, tree in enumerate(trees):
+        progress(index / len(trees))
+        inner = tree.splits.inner
+        decrease = np.bincount(tree.splits.axis[inner], (tree.gains * tree.sizes)[inner], 2)
+        total += decrease / (decrease.sum() or 1)
+    return np.asarray(total / (total.sum() or 1))
+
+
+def permutation_importance(
+    predict: Callable[[Floats], Ints],
+    data: Dataset,
+    seed: int,
+    repeats: int = 5,
+    progress: Progress = unwatched,
+) -> tuple[Floats, Floats]:
+    """Mean and standard deviation of the drop in accuracy when each axis is shuffled.
+
+    `predict` gives class indices. Progress is reported only between its calls.
+    """
+    check_whole("seed", seed, 0)
+    check_whole("repeats", repeats, 1)
+    if not len(data):
+        raise InputError("There are no rows to shuffle.")
+    generator = np.random.default_rng(seed)
+    accuracy = np.mean(predict(data.points) == data.labels)
+    drops = np.empty((repeats, 2))
+    for done, (repeat, axis) in enumerate(np.ndindex(drops.shape), 1):
+        progress(done / (drops.size + 1))
+        points = data.points.copy()
+        points[:, axis] = points[generator.permutation(len(data)), axis]
+        drops[repeat, axis] = accuracy - np.mean(predict(points) == data.labels)
+    return drops.mean(axis=0), drops.std(axis=0)
+
+
+def cross_validate(
+    data: Dataset,
+    fit: Callable[[Dataset, Progress], Callable[[Floats], Floats]],
+    count: int,
+    seed: int,
+    progress: Progress = unwatched,
+) -> tuple[Floats, Ints]:
+    """Each row's probabilities from a model fitted without its fold, and its fold number."""
+    if len(data) < 2:
+        raise InputError("Cross-validation needs at least two rows.")
+    check_whole("The number of folds", count, 2, len(data))
+    check_whole("seed", seed, 0)
+    fold = folds(data, count, seed)
+    proba = np.empty((len(data), len(data.classes)))
+    for index in range(count):
+        progress(index / count)
+        predict_proba = fit(data.subset(fold != index), part_of(progress, index, count))
+        proba[fold == index] = predict_proba(data.points[fold == index])
+    return proba, fold
+
+
+def resampled(data: Dataset, seed: int, progress: Progress = unwatched) -> Dataset:
+    """A bootstrap sample of the rows, in their order."""
+    check_whole("seed", seed, 0, 2**63 - 1)
+    progress(0.0)
+    # No forest has a tree of this number, so the sample is not also one of its bootstraps.
+    draws = bootstrap_draws(seed, MAX_TREES, len(data))
+    return data.subset(np.repeat(np.arange(len(data)), draws))

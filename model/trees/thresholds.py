@@ -1,0 +1,43 @@
+"""Printing a threshold, and stepping it from one gap in the data to the next."""
+
+from decimal import Decimal
+
+import numpy as np
+
+from model.errors import InputError
+from model.trees.checks import check_whole
+from model.trees.kernels.scan import midpoint, rank_of
+from model.trees.sample import Sample
+from model.trees.splits import Splits
+
+_FEWEST_DIGITS, _EXACT_DIGITS = 4, 17
+
+
+def threshold_text(sample: Sample, axis: int, threshold: float) -> str:
+    """Four significant digits, or as many more as it takes to sort all rows as the real one."""
+    check_whole("An axis", axis, 0, 1)
+    values = sample.rising[axis]
+    rows_left = values.searchsorted(threshold, "right")
+    for digits in range(_FEWEST_DIGITS, _EXACT_DIGITS + 1):
+        text = f"{threshold + 0.0:.{digits}g}"  # Adding zero drops the sign of -0.0.
+        if np.isfinite(float(text)) and values.searchsorted(float(text), "right") == rows_left:
+            break
+    return f"{Decimal(text):f}" if 1e-5 <= abs(threshold) < 1e15 else text
+
+
+def nudged(sample: Sample, splits: Splits, node: int, steps: int) -> float:
+    """The node's threshold moved past so many of its distinct training values; down if negative.
+
+    It lands midway between two of them, so it never passes the last one.
+    """
+    splits.check_node(node)
+    if splits.is_leaf(node):
+        raise InputError("A leaf has no threshold to move.")
+    axis, threshold = int(splits.axis[node]), float(splits.threshold[node])
+    ranks = rank_of(sample.ranked_in(splits, node, axis), axis)
+    values = sample.ranked.values[axis, ranks[np.diff(ranks, prepend=-1) > 0]]
+    gap = int(values.searchsorted(threshold, "right"))
+    target = min(max(gap + steps, 1), len(values) - 1)
+    if len(values) < 2 or (target - gap) * steps <= 0:
+        return threshold
+    return float(midpoint(values[target - 1], values[target]))
