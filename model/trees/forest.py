@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from model.arrays import Floats, Ints, Mask
 from model.data.dataset import Dataset, as_points
+from model.errors import InputError
 from model.progress import Cancelled, Progress, unwatched
 from model.scoring.decision import decide
 from model.trees.batches import grow_batches, leading, total_trees, unpack
@@ -117,7 +118,10 @@ class Forest:
 
     def answers(self, point: ArrayLike) -> Floats:
         """(trees, classes): each tree's shares at one point."""
-        return answers_at(self.batches, as_points([point])[0], len(self.classes))
+        points = as_points(np.asarray(point)[None])
+        if not len(points):
+            raise InputError("A point must be a pair of numbers.")
+        return answers_at(self.batches, points[0], len(self.classes))
 
     def oob_proba(
         self, combine: Combine = "average", progress: Progress = unwatched

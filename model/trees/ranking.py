@@ -51,7 +51,7 @@ def make_room(
         axis=np.empty(trees * nodes, np.int8),
         value=np.empty(trees * nodes),
         link=np.empty(trees * nodes, np.int32),
-        entries=np.empty(classes + trees * rows, np.int64),
+        entries=np.empty(classes + trees * max(rows, classes), np.int64),
     )
     packed.entries[:classes] = make_entry(np.arange(classes), UNIT, False)
     return scratch, packed

@@ -54,7 +54,7 @@ class Sample:
     def ranked_in(self, splits: Splits, node: int, axis: int) -> Ints:
         """The node's training rows from `ranked`, sorted on the axis."""
         inside = splits.holds(node, self.train.points)
-        return self.ranked.rows[axis].compress(inside.take(self.ranked.order[axis]))
+        return np.compress(inside.take(self.ranked.order[axis]), self.ranked.rows[axis])
 
 
 @dataclass(frozen=True, eq=False)

@@ -71,16 +71,18 @@ def write_leaf(trees: Packed, leaf: int, counts: Ints, free_entry: int) -> int:
         size += counts[label]
         majority = label if counts[label] > counts[majority] else majority
     trees.axis[leaf], trees.value[leaf] = -1, size
+    if size == 0:  # With no rows at all, every class is as likely.
+        counts[:], size = 1, len(counts)
     if counts[majority] == size:
         trees.link[leaf] = majority
         return free_entry
     trees.link[leaf] = free_entry
-    label = majority
-    while size:
+    label, unwritten = majority, size
+    while unwritten:
         if counts[label]:
-            size -= counts[label]
-            share = int(counts[label] / trees.value[leaf] * UNIT + 0.5)
-            trees.entries[free_entry] = make_entry(label, share, size > 0)
+            unwritten -= counts[label]
+            share = int(counts[label] / size * UNIT + 0.5)
+            trees.entries[free_entry] = make_entry(label, share, unwritten > 0)
             free_entry += 1
         label = label + 1 if label + 1 < len(counts) else 0
     return free_entry

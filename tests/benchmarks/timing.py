@@ -1,0 +1,81 @@
+"""What the benchmarks share: data shapes, side-by-side timing and the table they print."""
+
+import time
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from model.arrays import Floats, Ints
+
+THREADS = 2
+SHAPES = ("smooth", "noisy", "tied", "imbalanced", "ten classes", "spiral", "checkerboard")
+HEADER = "| Work | Ours | Peers | Ratio | Goal |\n|---|---|---|---|---|"
+
+
+def make_shape(shape: str, rows: int, seed: int = 0) -> tuple[Floats, Ints]:
+    """Points and labels. Another seed gives fresh rows of the same population."""
+    generator = np.random.default_rng(seed)
+    points = generator.normal(size=(rows, 2))
+    x, y = points.T
+    noise = generator.normal(size=rows)
+    match shape:
+        case "smooth":
+            labels = y + 0.1 * noise > np.sin(2 * x)
+        case "noisy":
+            labels = x + y + 1.5 * noise > 0
+        case "tied":
+            labels = np.digitize(x + y + 0.5 * noise, [-0.7, 0.7])
+            points = points.round(1)
+        case "imbalanced":
+            labels = np.hypot(x, y) + 0.3 * noise > 2.7
+        case "ten classes":
+            labels = np.floor((np.arctan2(y, x) + 0.1 * noise) * 5 / np.pi) % 10
+        case "spiral":
+            labels = np.floor((np.arctan2(y, x) + 2 * np.hypot(x, y) + 0.2 * noise) * 2 / np.pi) % 4
+        case "checkerboard":
+            labels = (np.floor(x) + np.floor(y) + (noise > 1.6)) % 2
+        case _:
+            raise ValueError(f"No shape is called {shape!r}.")
+    return points, labels.astype(np.intp)
+
+
+def side_by_side(
+    contenders: Mapping[str, Callable[[], object]], rounds: int = 7, patience: float = 2.0
+) -> dict[str, float]:
+    """Each contender's best time in seconds.
+
+    They take turns, so that a busy spell slows them all. One that has used up `patience` seconds
+    sits out the remaining rounds.
+    """
+    times: dict[str, list[float]] = {name: [] for name in contenders}
+    for _ in range(rounds):
+        for name, contender in contenders.items():
+            if sum(times[name]) < patience:
+                start = time.perf_counter()
+                contender()
+                times[name].append(time.perf_counter() - start)
+    return {name: min(taken) for name, taken in times.items()}
+
+
+def print_row(
+    work: str,
+    times: Mapping[str, float],
+    goal: float,
+    against: str | None = None,
+    notes: Mapping[str, str] | None = None,
+) -> None:
+    """One row under `HEADER`: "ours" against the named peer, or else the fastest one."""
+    cells = {name: _duration(taken) for name, taken in times.items()}
+    for name, note in (notes or {}).items():
+        cells[name] += f" ({note})"
+    peers = [name for name in times if name != "ours"]
+    ratio = times[against or min(peers, key=times.__getitem__)] / times["ours"]
+    listed = "; ".join(f"{name} {cells[name]}" for name in peers)
+    verdict = "" if ratio >= goal else ", missed"
+    print(
+        f"| {work} | {cells['ours']} | {listed} | {ratio:.1f}× | {goal:g}×{verdict} |", flush=True
+    )
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"

@@ -1,0 +1,92 @@
+import gc
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numba.core import caching
+
+from model.trees import compiled
+from model.trees.compiled import Kernel
+from model.trees.forest import grow_forest
+from model.trees.gains import search
+from model.trees.growing import Growth, extend, fit
+from model.trees.sample import Sample, tally
+from model.trees.studies import error_by_trees
+from tests.model.trees.cases import random_splits, shaped
+
+FIRST_DRAGS = """
+import sys
+import numpy as np
+from model.trees import forest, gains, growing, sample, studies, thresholds
+from tests.model.trees.cases import all_training, shaped
+
+small = shaped("tied", 350)
+splits = growing.grow_best_first(small, 2, growing.Growth())
+gains.search(all_training(small), splits, 0, growing.Growth())
+growing.fit(small, splits).surface(np.arange(1000), np.arange(700))
+for rows in all_training(small), all_training(shaped("tied", 200_000)):
+    moved = splits.with_split(0, 0, 0.3)
+    sample.tally(rows, moved, sample.tally(rows, splits))
+    moved.spans, moved.depth, thresholds.nudged(rows, moved, 0, 1)
+assert "numba" not in sys.modules
+"""
+
+
+def kernels():
+    return [each for each in gc.get_objects() if type(each) is Kernel and each.ready]
+
+
+def use_everything(shape, criterion):
+    data, growth, lines = shaped(shape, 90), Growth(criterion), np.linspace(-2, 2, 9)
+    sample, start = Sample(data, np.arange(90) % 4 == 0), random_splits(0, 3)
+    splits = extend(data, start, growth)
+    forest = grow_forest(data, 3, seed=2**63 - 1, criterion=criterion, min_samples_leaf=2)
+    return [
+        *(splits.threshold, splits.left, splits.boxes, splits.spans, splits.depth),
+        tally(sample, start).test,
+        fit(data, splits).counts,
+        fit(data, splits).surface(lines, lines),
+        search(sample, splits, 0, growth).curves[1].gains,
+        *(forest.trees[2].counts, forest.draws(2), forest.offered(2), forest.answers([0, 0])),
+        forest.surface(lines, lines[::-1], combine="vote"),
+        *error_by_trees(forest, data),
+        forest.oob_proba()[0],
+    ]
+
+
+@pytest.mark.parametrize("shape", ["noisy", "tied"])
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+def test_plain_python_gives_the_same_results(monkeypatch, shape, criterion):
+    expected = use_everything(shape, criterion)
+    for kernel in kernels():
+        monkeypatch.setattr(kernel, "ready", False)
+    monkeypatch.setattr(Kernel, "_compiled", None)
+    for ours, theirs in zip(use_everything(shape, criterion), expected, strict=True):
+        assert np.array_equal(ours, theirs)
+
+
+def test_warming_up_leaves_nothing_to_compile():
+    use_everything("tied", "gini")
+    sources = Path(compiled.__file__).with_name("kernels").glob("*.py")
+    assert len(kernels()) == sum(source.read_text().count("@Kernel") for source in sources)
+    assert {len(kernel._dispatcher.signatures) for kernel in kernels()} == {1}
+
+
+def test_the_first_window_and_drags_do_not_import_numba():
+    subprocess.run([sys.executable, "-c", FIRST_DRAGS], check=True, cwd=Path(__file__).parents[3])
+
+
+def test_kernels_compile_where_no_cache_can_be_written(monkeypatch):
+    def refuse(locator):
+        raise PermissionError
+
+    def double(number):
+        return 2 * number
+
+    monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", refuse)
+    kernel = Kernel(double)
+    assert kernel.sized(10**9)(21) == 42
+    assert kernel._dispatcher.stats.cache_path is None
+    kernel.ready = False

@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+
+from model.trees import sample as sample_module
+from model.trees.gains import search
+from model.trees.growing import Growth
+from model.trees.sample import Sample, rows_in, tally
+from model.trees.splits import Splits
+from model.trees.thresholds import nudged, threshold_text
+from tests.model.trees.cases import all_training, on_a_line, random_splits, shaped
+
+SAMPLE = Sample(shaped("tied", 2000), np.arange(2000) % 3 == 0)
+
+
+def test_a_tally_counts_the_rows_in_each_node():
+    splits = random_splits(0, 20)
+    counted = tally(SAMPLE, splits)
+    for node in range(len(splits)):
+        inside = rows_in(SAMPLE, splits, node)
+        for counts, rows in (counted.train, ~SAMPLE.test), (counted.test, SAMPLE.test):
+            assert np.array_equal(counts[node], SAMPLE.data.subset(inside & rows).counts)
+
+
+def test_a_running_tally_equals_a_fresh_one_after_any_edit():
+    generator, splits = np.random.default_rng(0), random_splits(1, 12)
+    running = tally(SAMPLE, splits)
+    for step in range(300):
+        for node in generator.choice(splits.inner, 2 if step % 10 == 0 else 1):
+            threshold = round(splits.threshold[node] + generator.normal(scale=0.3), 1)
+            splits = splits.with_split(node, splits.axis[node] ^ (step % 25 == 0), threshold)
+        if step % 40 == 0:
+            splits = splits.with_split(splits.leaves[0], 0, 0.0)
+        running, fresh = tally(SAMPLE, splits, running), tally(SAMPLE, splits)
+        assert np.array_equal(running.train, fresh.train)
+        assert np.array_equal(running.test, fresh.test)
+
+
+def test_a_drag_reroutes_only_the_rows_it_passed(monkeypatch):
+    splits, routed = Splits.single_leaf().with_split(0, 1, 0.05), set()
+    before, count_rows = tally(SAMPLE, splits), sample_module.count_rows
+
+    def spy(splits, points, *rest):
+        routed.update(points[:, 1])
+        return count_rows(splits, points, *rest)
+
+    monkeypatch.setattr(sample_module, "count_rows", spy)
+    tally(SAMPLE, splits.with_split(0, 1, 0.25), before)
+    assert routed == {0.1, 0.2}
+
+
+def test_test_rows_do_not_influence_the_search():
+    data = on_a_line([0, 1, 2, 10], list("aabb"))
+    sample = Sample(data, np.array([False, False, True, False]))
+    assert search(sample, Splits.single_leaf(), 0, Growth()).best.threshold == 5.5
+
+
+@pytest.mark.parametrize(
+    ("threshold", "text"),
+    [
+        (2.4500000001, "2.45"),
+        (0.91364, "0.9136"),
+        (1.0000234, "1.00002"),
+        (123456.7, "123500"),
+        (0.000012345678, "0.00001235"),
+        (-0.0, "0"),
+        (3.21987e300, "3.22e+300"),
+    ],
+)
+def test_threshold_text(threshold, text):
+    sample = Sample(on_a_line([1.00001, 1.00003], [0, 1]), np.array([True, False]))
+    assert threshold_text(sample, 0, threshold) == text
+
+
+@pytest.mark.parametrize(
+    ("start", "steps", "end"),
+    [
+        (1.2, 1, 3),
+        (1.2, -1, 0.5),
+        (1.2, 0, 1.2),
+        (1.2, 9, 6),
+        (1.0, -1, 0.5),
+        (0.2, -1, 0.2),
+        (5.0, 1, 5),
+        (-7.0, 1, 0.5),
+        (-7.0, -1, -7),
+        (9.0, -1, 6),
+    ],
+)
+def test_nudging_passes_distinct_values_of_the_nodes_region(start, steps, end):
+    sample = all_training(on_a_line([0, 1, 2, 2, 4, 8, 20], np.arange(7) % 2))
+    splits = Splits.single_leaf().with_split(0, 0, 10.0).with_split(1, 0, start)
+    assert nudged(sample, splits, 1, steps) == end

@@ -1,0 +1,90 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from model.errors import InputError
+from model.trees.growing import fit
+from model.trees.splits import Splits
+from tests.model.trees.cases import grid_points, on_a_line, random_splits, shaped, walk
+
+STUMP = Splits.single_leaf().with_split(0, 0, 1.0)
+FORKED = STUMP.with_split(2, 1, 5.0).with_split(1, 0, 0.0)
+
+
+def test_structure():
+    assert FORKED.parent.tolist() == [-1, 0, 0, 2, 2, 1, 1]
+    assert FORKED.depth.tolist() == [0, 1, 1, 2, 2, 2, 2]
+    assert FORKED.spans.tolist() == [[0, 4], [0, 2], [2, 4], [2, 3], [3, 4], [0, 1], [1, 2]]
+    assert FORKED.boxes[3].tolist() == [1, np.inf, -np.inf, 5]
+    assert FORKED.trail(6) == [0, 1, 6]
+    assert [FORKED.path(node) for node in range(7)] == [1, 2, 3, 6, 7, 4, 5]
+    assert [FORKED.find(path) for path in (1, 5, 6, 0b11011)] == [0, 6, 3, 3]
+
+
+def test_children_survive_a_parent_dragged_past_them():
+    dragged = FORKED.with_split(0, 0, -2.0)
+    assert dragged.threshold[1] == 0
+    assert dragged.boxes[5:, :2].tolist() == [[-np.inf, -2], [-2, -2]]
+    assert FORKED.threshold[0] == 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_routing_agrees_with_a_plain_walk(seed):
+    splits, points = random_splits(seed, 25), shaped("tied", 200).points
+    trails = [walk(splits, point) for point in points]
+    assert splits.apply(points).tolist() == [trail[-1] for trail in trails]
+    for node in range(len(splits)):
+        assert splits.holds(node, points).tolist() == [node in trail for trail in trails]
+
+
+def test_pruning_keeps_the_other_nodes_under_their_paths():
+    splits = random_splits(0, 20)
+    for node in splits.inner:
+        pruned = splits.pruned(node)
+        pruned.check()
+        kept = [other for other in range(len(splits)) if node not in splits.trail(other)[:-1]]
+        assert len(pruned) == len(kept)
+        for other in kept:
+            assert pruned.conditions(pruned.find(splits.path(other))) == splits.conditions(other)
+
+
+def test_a_trees_surface_is_its_prediction_on_the_grid():
+    tree = fit(shaped("tied", 300), random_splits(1, 30))
+    xs, ys = np.random.default_rng(0).normal(size=40).round(1), np.arange(20, -20, -1) / 10
+    assert np.array_equal(
+        tree.surface(xs, ys), tree.predict_proba(grid_points(xs, ys)).reshape(40, 40, 3)
+    )
+
+
+def test_empty_nodes_use_the_shares_of_the_nearest_node_with_rows():
+    data = on_a_line([0, 2, 3, 4, 5], list("aabbb"))
+    splits = STUMP.with_split(2, 0, 9.0).with_split(4, 0, 10.0).with_split(6, 0, 11.0)
+    assert fit(data, splits).predict_proba([[99, 0]]).tolist() == [[0.25, 0.75]]
+    assert fit(data.subset(data.labels < 0), splits).shares.tolist() == [[0.5, 0.5]] * 9
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"left": np.array([1, 3, 3, -1, -1, -1, -1])},
+        {"left": np.array([1, 7, 3, -1, -1, -1, -1])},
+        {"left": np.array([3, 1, 5, -1, -1, -1, -1])},
+        {"left": np.array([1, 5, 3, 9, -1, -1, -1])},
+        {"left": FORKED.left.astype(float)},
+        {"axis": np.array([2, 0, 1, -1, -1, -1, -1])},
+        {"axis": np.array([0, -1, 1, -1, -1, -1, -1])},
+        {"threshold": np.full(7, np.nan)},
+        {"threshold": np.zeros(3)},
+    ],
+)
+def test_damaged_trees_are_refused(damage):
+    FORKED.check()
+    with pytest.raises(InputError, match="damaged"):
+        replace(FORKED, **damage).check()
+
+
+@pytest.mark.parametrize("edit", [(3, 0, 0.0), (-1, 0, 0.0), (0, 2, 0.0), (0, 0, np.inf)])
+def test_bad_edits_are_refused(edit):
+    with pytest.raises(InputError):
+        STUMP.with_split(*edit)
