@@ -1,0 +1,65 @@
+"""Totals and footnotes below the data."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from model.data.names import name_words
+from model.data.table import Column
+
+_SUMMARIES = frozenset({
+    "total", "totals", "totale", "totaal", "sum", "summe", "suma", "somme", "gesamt", "razem",
+    "mean", "average", "avg", "median", "mittelwert", "moyenne", "promedio",
+    "итого", "合计", "合計",
+})  # fmt: skip
+# Max may be somebody's name, so these count only beside another summary row.
+_LESSER_SUMMARIES = frozenset({"min", "max", "minimum", "maximum", "sd", "std", "stdev", "count"})
+_MOST_ROWS = 10
+_FEWEST_DATA_ROWS = 3
+
+
+def footer_rows(columns: Sequence[Column]) -> int:
+    """How many of the last rows are not data."""
+    size = len(columns[0].codes)
+    found = sure = 0
+    for row in range(size - 1, max(size - 1 - _MOST_ROWS, _FEWEST_DATA_ROWS - 1), -1):
+        filled = [column for column in columns if _has_value(column, row)]
+        word = _own_word(filled, row)
+        if word & _SUMMARIES or _adds_up(filled, row) or (word and _is_footnote(filled, columns)):
+            sure += 1
+        elif filled and not word & _LESSER_SUMMARIES:
+            break
+        found = size - row if filled else found
+    return found if sure or found > 1 else 0
+
+
+def _has_value(column: Column, row: int) -> bool:
+    code = int(column.codes[row])
+    return code < 0 or not column.absent[code]
+
+
+def _own_word(filled: list[Column], row: int) -> set[str]:
+    """The words of the row's first cell of text, if no other row has that cell."""
+    for column in filled[:3] + filled[-1:]:
+        code = column.codes[row]
+        if code >= 0 and math.isnan(column.values[row]):
+            words = name_words(column.text(row))
+            if np.count_nonzero(column.codes == code) == 1:
+                return set(words) if len(words) <= 2 or len(filled) == 1 else set()
+    return set()
+
+
+def _is_footnote(filled: list[Column], columns: Sequence[Column]) -> bool:
+    return len(filled) == 1 and filled[0] is columns[0] and len(columns) > 1
+
+
+def _adds_up(filled: list[Column], row: int) -> bool:
+    """Whether the row holds only numbers, each the sum of those above it."""
+    sums = 0
+    for column in filled:
+        values = column.values
+        if not math.isclose(values[row], np.nansum(values[:row] / row) * row, rel_tol=1e-6):
+            return False
+        sums += int(np.count_nonzero(np.nan_to_num(values[:row]))) > _FEWEST_DATA_ROWS
+    return sums > 1

@@ -1,0 +1,117 @@
+"""Numbers as people write them, and the words they write in place of one."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from model.arrays import Floats
+
+MISSING = (
+    "NA", "N/A", "n/a", "na", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "?", ".",
+    "inf", "-inf", "Inf", "-Inf", "Infinity", "-Infinity",
+    "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!",
+)  # fmt: skip
+OTHER_MARK = {".": ",", ",": "."}
+_TYPOGRAPHY = str.maketrans("−–‐‑－＋．，\u00a0\u202f\u2009’", "-----+.,   '")
+_WITH_UNIT = re.compile(
+    r"([-+]?)([$€£¥₹]?) ?([-+]?[.,]?\d(?:[\d.,' ]*\d)?(?:[eE][-+]?\d+)?) ?"
+    r"([%‰$€£¥₹℃㎡]|°?[^\W\d_]{0,8}(?:/[^\W\d_]{1,4})?[²³]?)"
+)
+_TWO_WAYS = re.compile(r"(?<![\d.,' ])[ ]*([1-9]\d{0,2}[.,]\d{3})(?![\d.,]|[eE][-+\d])")
+_SPELLINGS = {
+    mark: re.compile(
+        rf"[-+]?(?=\{mark}?\d)(?:\d*|[1-9]\d{{0,2}}(?:,\d\d)*(?:[{other} ']\d{{3}})+)"
+        rf"(?:\{mark}\d*)?(?:[eE][-+]?\d+)?"
+    )
+    for mark, other in OTHER_MARK.items()
+}
+_PROOFS = {
+    mark: re.compile(
+        rf"^[^\w\n.,]*(?:(?:0?|\d{{4,}}|\d[\d{other}' ]*[{other}' ]\d{{3}})\{mark}\d+"
+        rf"|\d+\{mark}(?:\d\d?|\d{{4,}}|\d+[eE][-+]?\d+)|\d{{1,3}}(?:\{other}\d{{3}}){{2,}})"
+        r"(?:[eE][-+]?\d+)?[^\d\n.,]*$",
+        re.MULTILINE,
+    )
+    for mark, other in OTHER_MARK.items()
+}
+
+
+def read_number(cell: str, mark: str = ".", unit: str = "") -> float:
+    """A cell's value, or NaN. `mark` is the decimal mark of a cell that can be read both ways."""
+    text = _plain(cell)
+    if unit:
+        figure, written = _split_unit(text)
+        text = figure if written == unit else text
+    for decimal in (mark, OTHER_MARK[mark]):
+        if _SPELLINGS[decimal].fullmatch(text):
+            return float(re.sub(f"[{OTHER_MARK[decimal]} ']", "", text).replace(",", "."))
+    return math.nan
+
+
+def read_numbers(lines: str, mark: str, unit: str) -> Floats:
+    """`read_number` for each line, with `float` doing the cells that it reads the same way."""
+    if unit or "_" in lines or (mark == "," and "." in lines):
+        numbers = [read_number(cell, mark, unit) for cell in lines.split("\n")]
+    else:
+        cells = lines.replace(mark, ".").split("\n")
+        numbers = []
+        remaining = map(float, cells)
+        while len(numbers) < len(cells):
+            try:
+                numbers.extend(remaining)
+            except ValueError:
+                cell = cells[len(numbers)].replace(".", mark)
+                numbers.append(read_number(cell, mark) if cell else math.nan)
+    values = np.fromiter(numbers, np.float64, len(numbers))
+    values[np.isinf(values)] = np.nan
+    return values
+
+
+def looks_numeric(cell: str) -> bool:
+    """Whether a cell is a number, with or without a unit."""
+    figure, _ = _split_unit(_plain(cell))
+    return any(spelling.fullmatch(figure) for spelling in _SPELLINGS.values())
+
+
+def common_unit(cells: Iterable[str]) -> str:
+    """The unit or currency sign written beside most of the numbers, if any."""
+    units = Counter(_split_unit(_plain(cell))[1] for cell in cells if looks_numeric(cell))
+    unit, count = units.most_common(1)[0] if units else ("", 0)
+    return unit if 2 * count > units.total() else ""
+
+
+def proven_marks(batches: list[str]) -> set[str]:
+    """The decimal marks shown by cells, one a line, that can be read in only one way."""
+    return {
+        mark
+        for mark, proof in _PROOFS.items()
+        if any(_may_prove(batch, mark) and proof.search(batch) for batch in batches)
+    }
+
+
+def first_two_way(batches: list[str]) -> tuple[int, str] | None:
+    """The index and text of the first cell such as 3.800 or 3,800."""
+    before = 0
+    for batch in batches:
+        if ("." in batch or "," in batch) and (found := _TWO_WAYS.search(batch)):
+            return before + batch.count("\n", 0, found.start()), found[1]
+        before += batch.count("\n") + 1
+    return None
+
+
+def _may_prove(batch: str, mark: str) -> bool:
+    # A search that fails is slow, and this spares it in ordinary columns.
+    other = re.escape(OTHER_MARK[mark])
+    return mark in batch or bool(re.search(rf"{other}\d\d\d{other}", batch))
+
+
+def _plain(cell: str) -> str:
+    return (cell if cell.isascii() else cell.translate(_TYPOGRAPHY)).strip()
+
+
+def _split_unit(text: str) -> tuple[str, str]:
+    found = _WITH_UNIT.fullmatch(text)
+    return (found[1] + found[3], found[2] + found[4]) if found else (text, "")

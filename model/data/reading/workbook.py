@@ -1,0 +1,107 @@
+"""Spreadsheets: xlsx, xlsm, xlsb, xls and ods."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from model.data.names import name_key, shown
+from model.data.reading.cells import Cells, check_row_count
+from model.data.reading.layout import HEAD_ROWS, Row, find_layout
+from model.data.reading.numerals import looks_numeric
+from model.data.table import MAX_BYTES, ReadOptions
+from model.errors import InputError
+from model.progress import Progress
+
+
+def workbook_sheets(raw: bytes) -> tuple[str, ...]:
+    """The names of the sheets that hold cells, hidden ones last."""
+    with _opened(raw) as book:
+        return _sheets(book)
+
+
+def gather_workbook(
+    raw: bytes, options: ReadOptions, limit: int | None, progress: Progress
+) -> tuple[Cells, str]:
+    """The cells of one sheet, and its name."""
+    with _opened(raw) as book:
+        sheet = _find_sheet(book, options.sheet, progress)
+        check_row_count(sheet.height - HEAD_ROWS)
+        rows = _rows(sheet, options.decimal or ".")
+        head = list(islice(rows, HEAD_ROWS + (options.header_row or 0)))
+        cells = Cells(find_layout(head, options.header_row), limit)
+        cells.add_rows(chain(head, rows), lambda line: progress(line / (sheet.total_height + 1)))
+        return cells, sheet.name
+
+
+@contextmanager
+def _opened(raw: bytes) -> Iterator[CalamineWorkbook]:
+    try:
+        if raw.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                    raise InputError("Unpacked, it is larger than 1 GB, which is the limit.")
+        with CalamineWorkbook.from_filelike(io.BytesIO(raw)) as book:
+            yield book
+    except PasswordError as error:
+        raise InputError("It is protected by a password. Save a copy without one.") from error
+    except (CalamineError, zipfile.BadZipFile, OSError, NotImplementedError) as error:
+        raise InputError("It is a damaged workbook, or an archive that is not one.") from error
+
+
+def _sheets(book: CalamineWorkbook) -> tuple[str, ...]:
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
+    return tuple(sheet.name for sheet in sheets)
+
+
+def _find_sheet(book: CalamineWorkbook, wanted: str | None, progress: Progress) -> CalamineSheet:
+    """The named sheet; or else the first with a fair share of the rows that look like data."""
+    names = _sheets(book)
+    if wanted is not None:
+        for name in sorted(names, key=lambda name: name != wanted):
+            if name_key(name) == name_key(wanted):
+                return book.get_sheet_by_name(name)
+        raise InputError(f"It has no sheet {shown(wanted)}, only {', '.join(map(shown, names))}.")
+    best, most = None, -1
+    for name in names:
+        progress(0.0)
+        sheet = book.get_sheet_by_name(name)
+        count = sum(_merit(cells) for _, cells in islice(_rows(sheet, "."), HEAD_ROWS))
+        if count > 2 * most:
+            best, most = sheet, count
+        if most >= 2 * HEAD_ROWS:
+            break
+    if best is None:
+        raise InputError("It has no sheet of cells.")
+    return best
+
+
+def _merit(cells: list[str]) -> int:
+    """0 for a line of prose, up to 4 for a row with two numbers and a class."""
+    filled = [cell for cell in cells[:50] if cell]
+    return min(len(filled) - 1, 2) + min(sum(map(looks_numeric, filled)), 2) if filled else 0
+
+
+def _rows(sheet: CalamineSheet, mark: str) -> Iterator[Row]:
+    if sheet.start is not None:
+        for number, cells in enumerate(sheet.iter_rows(), 1):
+            yield number, [_text(cell, mark) for cell in cells]
+
+
+def _text(cell: object, mark: str) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0").replace(".", mark)
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return str(cell).replace("\n", " ")
