@@ -1,0 +1,95 @@
+"""Which panels are on show and how they share the room, for the window and for exports alike."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF, QSizeF
+
+from explorer.figures.catalogue import FIGURES, detail_on_show
+from explorer.figures.explanations import metric_height
+from model.errors import InputError
+from model.workspace.analysis import Analysis
+from model.workspace.cache import Pending
+from model.workspace.view import PANELS, PanelName
+
+GAP = 8
+SCORES: tuple[PanelName, ...] = ("matrix", "metrics", "roc")
+
+
+@dataclass(frozen=True)
+class Group:
+    """Panels or further groups, side by side or stacked, each with its share of the length."""
+
+    across: bool
+    parts: tuple[tuple["Group | PanelName", float], ...]
+
+    def rects(self, rect: QRectF) -> dict[PanelName, QRectF]:
+        """Where each panel with a share goes."""
+        parts = [(part, share) for part, share in self.parts if share]
+        length = (rect.width() if self.across else rect.height()) - GAP * (len(parts) - 1)
+        start, found = 0.0, {}
+        for part, share in parts:
+            size = length * share / sum(share for _, share in parts)
+            area = QRectF(rect.left(), rect.top() + start, rect.width(), size)
+            if self.across:
+                area = QRectF(rect.left() + start, rect.top(), size, rect.height())
+            found |= part.rects(area) if isinstance(part, Group) else {part: area}
+            start += size + GAP
+        return found
+
+
+def panels_on_show(analysis: Analysis, room: QSizeF) -> tuple[PanelName, ...]:
+    """Where there is little room, as when presenting, fewer panels are shown rather than smaller ones."""
+    view, detail = analysis.view, detail_on_show(analysis)
+    has_points = analysis.document.sample is not None
+    wanted: tuple[PanelName, ...] = view.panels or PANELS
+    if detail == "compare":
+        wanted = ("detail",)
+    if view.enlarged:
+        explained = view.enlarged == "scatter" or (
+            view.enlarged in SCORES[:2] and view.detail == "metric"
+        )
+        wanted = (
+            (view.enlarged, "detail") if explained and detail != "compare" else (view.enlarged,)
+        )
+    elif wanted == PANELS and has_points and (room.width() < 960 or room.height() < 500):
+        wanted = (
+            ("scatter", "detail", "matrix", "metrics")
+            if analysis.in_forest
+            else ("scatter", "detail", "tree")
+        )
+    shown = tuple(name for name in wanted if has_points or name not in ("scatter", "tree"))
+    return shown or (*SCORES, "detail")
+
+
+def arrange(analysis: Analysis, room: QSizeF) -> Group:
+    """Always the same nesting, so that the window's splitters can take it as it is."""
+    shown = panels_on_show(analysis, room)
+    scores = [name for name in SCORES if name in shown]
+    beside = "scatter" in shown
+    others = bool(scores) or "tree" in shown
+    main = 0.53 if "tree" in shown or len(scores) == 3 else 0.6
+    main += 0.07 * analysis.view.side_by_side
+    width = room.width() * (main if beside and others else 1)
+    detail = min(_detail_height(analysis, width), room.height() * 0.48) * ("detail" in shown)
+    rest = room.height() - GAP - detail
+    left = Group(False, (("scatter", rest * beside), ("detail", detail)))
+    stacked = beside and "tree" not in shown and len(scores) == 2
+    shares = {"matrix": 1.16, "metrics": 0.88, "roc": 1.0 if beside else 1.1}
+    row = Group(not stacked, tuple((name, shares[name] * (name in shown)) for name in SCORES))
+    right = Group(
+        not beside and len(scores) == 1,
+        (("tree", 0.53 * ("tree" in shown)), (row, 0.47 * bool(scores))),
+    )
+    if beside:
+        return Group(True, ((left, main), (right, (1 - main) * others)))
+    return Group(False, ((right, rest * others), (left, detail)))
+
+
+def _detail_height(analysis: Analysis, width: float) -> float:
+    detail = detail_on_show(analysis)
+    try:
+        if detail == "metric":
+            return metric_height(analysis, width)
+        return FIGURES[detail].size(analysis).height()
+    except (InputError, Pending):
+        return 120

@@ -1,0 +1,108 @@
+"""Every figure by name. Panels, exports and reports all draw through `draw`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF, QSizeF
+
+from explorer.figures import (
+    comparison,
+    curves,
+    explanations,
+    matrix,
+    metrics,
+    scatter,
+    studies,
+    tree,
+)
+from explorer.figures.ink import Ink
+from explorer.figures.parts import heading, message
+from model.errors import InputError
+from model.workspace.analysis import Analysis
+from model.workspace.view import Detail, PanelName
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    draw: Callable[[Ink, QRectF, Analysis], None]
+    """May raise `InputError` with the reason that there is nothing to draw."""
+    size: Callable[[Analysis], QSizeF]
+    """The least size at which it shows everything."""
+    needs_points: bool = True
+
+
+def _fixed(width: float, height: float) -> Callable[[Analysis], QSizeF]:
+    return lambda analysis: QSizeF(width, height)
+
+
+def _matrix_size(analysis: Analysis) -> QSizeF:
+    count = len(analysis.evaluation.classes)
+    return QSizeF(max(560, 300 + 34 * count), max(400, 230 + 24 * count))
+
+
+def _split_size(analysis: Analysis) -> QSizeF:
+    whole_forest = analysis.in_forest and not analysis.view.member_on_scatter
+    return QSizeF(660, 60 if whole_forest else 160 if analysis.view.sums else 84)
+
+
+def _probe_size(analysis: Analysis) -> QSizeF:
+    return QSizeF(660, 170 if analysis.in_forest else 88)
+
+
+def _challenge_size(analysis: Analysis) -> QSizeF:
+    challenge = analysis.document.challenge
+    return QSizeF(
+        660, 80 + 21 * (min(len(challenge.attempts), 5) + challenge.revealed if challenge else 0)
+    )
+
+
+FIGURES: dict[str, Figure] = {
+    "scatter": Figure("Data", scatter.draw_scatter, _fixed(680, 500)),
+    "tree": Figure("Tree", tree.draw_tree, tree.tree_size),
+    "matrix": Figure("Confusion matrix", matrix.draw_matrix, _matrix_size, needs_points=False),
+    "metrics": Figure("Metrics", metrics.draw_metrics, metrics.metrics_size, needs_points=False),
+    "roc": Figure("ROC", curves.draw_curves, _fixed(440, 470), needs_points=False),
+    "split": Figure("Gain", explanations.draw_split, _split_size),
+    "probe": Figure("Probe", explanations.draw_probe, _probe_size),
+    "metric": Figure(
+        "Metric explained",
+        explanations.draw_metric,
+        lambda analysis: QSizeF(660, explanations.metric_height(analysis, 660)),
+        needs_points=False,
+    ),
+    "depth": Figure("Error against depth", studies.draw_depth, _fixed(660, 215)),
+    "gallery": Figure("Members", studies.draw_gallery, _fixed(660, 210)),
+    "trees": Figure("Error against number of trees", studies.draw_forest_errors, _fixed(660, 200)),
+    "importance": Figure("Importance of each axis", studies.draw_importance, _fixed(660, 140)),
+    "prevalence": Figure(
+        "In another population", explanations.draw_prevalence, _fixed(660, 175), needs_points=False
+    ),
+    "compare": Figure(
+        "Comparison", comparison.draw_comparison, _fixed(1150, 500), needs_points=False
+    ),
+    "challenge": Figure("Beat the algorithm", comparison.draw_challenge, _challenge_size),
+}
+
+
+def detail_on_show(analysis: Analysis) -> Detail:
+    """The detail panel's page. It rests on the gain, or on a metric where there are no points."""
+    detail, document = analysis.view.detail, analysis.document
+    if FIGURES[detail].needs_points and document.sample is None:
+        return "metric"
+    return "challenge" if detail == "split" and document.challenge else detail
+
+
+def figure_of(panel: PanelName, analysis: Analysis) -> str:
+    return detail_on_show(analysis) if panel == "detail" else panel
+
+
+def draw(ink: Ink, rect: QRectF, name: str, analysis: Analysis) -> None:
+    """Draw a figure or, where it has nothing to show, the reason."""
+    figure, written, hits = FIGURES[name], len(ink.written), len(ink.hits)
+    try:
+        figure.draw(ink, rect, analysis)
+    except InputError as reason:
+        del ink.written[written:], ink.hits[hits:]
+        ink.box(rect.adjusted(4, 4, -4, -4), ink.theme.card)
+        message(ink, heading(ink, rect, figure.title), str(reason))

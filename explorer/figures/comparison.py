@@ -1,0 +1,143 @@
+"""Classifiers side by side, and the attempts in a challenge."""
+
+from PySide6.QtCore import QRectF
+
+from explorer.figures.curves import Rival, draw_point, draw_rivals
+from explorer.figures.ink import BODY, Ink, wrapped
+from explorer.figures.matrix import draw_cells
+from explorer.figures.parts import COVERED, Row, below, columns, heading, link, table
+from model.errors import InputError
+from model.formula import decimal
+from model.scoring.metrics import HEADLINE, METRICS
+from model.workspace import comparing
+from model.workspace.analysis import ROW_NAMES, Analysis
+from model.workspace.comparing import Entry
+
+
+def chosen_pair(analysis: Analysis) -> tuple[Entry, Entry]:
+    """The current classifier and the one that it is tested against."""
+    first, *others = comparing.entries(analysis)
+    if not others:
+        raise InputError(
+            "There is nothing to compare with yet. Choose Score ▸ Pin This Model, then change the model."
+            if analysis.document.sample
+            else "There is only one classifier here. Choose Data ▸ Type a Matrix to add another."
+        )
+    return first, others[analysis.view.rival % len(others)]
+
+
+def draw_comparison(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
+    pair = chosen_pair(analysis)
+    found, theme = comparing.entries(analysis), ink.theme
+    positive = analysis.document.classes[analysis.document.positive]
+    body = heading(ink, rect, "Comparison", f"{positive} is positive; the better value is bold")
+    sentences = [] if analysis.covers("metrics") else comparing.conclusions(analysis, *pair)
+    lines = sum(len(wrapped(text, body.width())) for text in sentences)
+    tests = comparing.paired(analysis, *pair)
+    links = ink.live and (tests is not None or len(found) > 2)
+    foot = below(body, body.bottom() - lines * 18 - 20 * links)
+    top = foot.top()
+    for text in sentences:
+        top = ink.paragraph(below(foot, top), text)
+    right = foot.right()
+    if tests is not None:
+        right -= link(
+            ink,
+            right,
+            top + 10,
+            f"list the {len(tests.disagreements):,} rows where they disagree",
+            "disagreements",
+        )
+    if len(found) > 2:
+        link(ink, right, top + 10, "test against the next", "rival")
+    body.setBottom(foot.top() - 10)
+    if len(found) <= 2 and body.width() > 700:
+        matrices, numbers, curves = columns(
+            body, (1.1, 1, 1.05) if body.height() > 420 else (2.1, 1.15, 1), 26
+        )
+        half = matrices.height() / 2
+        areas = (
+            [matrices.adjusted(0, 0, 0, -half), matrices.adjusted(0, half, 0, 0)]
+            if body.height() > 420
+            else columns(matrices, (1, 1), 10)
+        )
+        if body.width() > 1100:
+            *areas, numbers, curves = columns(body, (1, 1, 1.05, 1.05), 24)
+            areas = [area.adjusted(0, 0, 0, min(340 - area.height(), 0)) for area in areas]
+    else:
+        areas = columns(body.adjusted(0, 0, 0, -body.height() * 0.54), [1] * len(found), 14)
+        numbers, curves = columns(below(body, areas[0].bottom() + 8), (2, 1), 30)
+    for entry, area in zip(found, areas, strict=True):
+        scored = entry.ranking.outputs.scored
+        name = entry.name if scored == analysis.scored else f"{entry.name} ({ROW_NAMES[scored]})"
+        ink.text(
+            area.center().x(),
+            area.top() + 8,
+            name,
+            size=BODY,
+            bold=True,
+            align="centre",
+            room=area.width(),
+        )
+        draw_cells(ink, below(area, area.top() + 20), analysis, entry.evaluation)
+    _draw_numbers(ink, numbers, analysis, found)
+    # Classes own the first colours, so classifiers take theirs from the other end of the palette.
+    colours = (theme.text, *(theme.palette[place] for place in (4, 5, 7, 6, 3)), theme.muted)
+    rivals: list[Rival] = [
+        (entry.name, entry.evaluation, colours[i], False) for i, entry in enumerate(found)
+    ]
+    curves.setHeight(min(curves.height(), curves.width() + 50))
+    plot = draw_rivals(ink, curves, rivals, covered=analysis.covers("metrics"))
+    for _, result, colour, _ in rivals:
+        draw_point(ink, plot, result, ("fpr", "recall"), colour)
+
+
+def _draw_numbers(ink: Ink, area: QRectF, analysis: Analysis, found: list[Entry]) -> None:
+    scores = any(entry.evaluation.curve for entry in found)
+    keys = [key for key, metric in METRICS.items() if scores or not metric.needs_scores]
+    if area.height() < (len(keys) + 1) * 19:
+        keys = [*HEADLINE[:-1], *["auc"] * scores]
+    rows, covered = [], analysis.covers("metrics")
+    for key in keys:
+        values = [COVERED if covered else decimal(entry.evaluation.metric(key)) for entry in found]
+        best = [
+            i for i, wins in enumerate(comparing.winners(found, key), 1) if wins and not covered
+        ]
+        rows.append(Row([METRICS[key].name, *values], strong=best))
+    table(ink, area, ["", *(entry.name for entry in found)], rows)
+
+
+def draw_challenge(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
+    challenge = analysis.document.challenge
+    if challenge is None:
+        raise InputError("Choose Lessons ▸ Beat the Algorithm to start a challenge.")
+    found = comparing.contenders(analysis)
+    note = f"{len(analysis.splits) // 2} of {challenge.limit} splits placed"
+    if challenge.revealed and found[0].test is not None and found[-1].test is not None:
+        lead = found[0].test - found[-1].test
+        note = (
+            "You beat the algorithm" if lead > 0 else "The algorithm wins" if lead < 0 else "A draw"
+        )
+        found = [found[0], found[-1], *found[1:-1]]
+    body = heading(ink, rect, "Beat the algorithm", note, strong=challenge.revealed)
+    rows = [
+        Row(
+            [
+                item.name,
+                str(len(item.splits) // 2),
+                decimal(item.train),
+                decimal(item.test) if challenge.revealed else "hidden",
+            ],
+            ("attempt", item.splits) if item.splits in challenge.attempts else None,
+            "Click to restore this attempt" * (item.splits in challenge.attempts),
+            strong=(3,) * challenge.revealed,
+        )
+        for item in found
+    ]
+    table(
+        ink,
+        body.adjusted(0, -6, 0, 6),
+        ["", "splits", "training accuracy", "test accuracy"],
+        rows,
+        22,
+    )

@@ -1,0 +1,251 @@
+"""The ROC panel's four pictures: ROC, precision-recall, score histograms and every class's ROC."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from explorer.figures.ink import LINE, Ink, first_to_fit, width_of
+from explorer.figures.parts import COVERED, below, heading, line_key, message, place_of
+from explorer.figures.plot import UNIT, Plot, Ticks, auto_ticks, axes
+from explorer.figures.theme import mix
+from model.arrays import Floats, Ints
+from model.errors import InputError
+from model.formula import decimal
+from model.scoring.curves import Curve
+from model.scoring.evaluation import Evaluation
+from model.workspace import insights
+from model.workspace.analysis import Analysis
+from model.workspace.cache import Pending
+from model.workspace.view import CurveKind
+
+CURVE_NAMES: dict[CurveKind, str] = {
+    "roc": "ROC",
+    "precision": "Precision-recall",
+    "scores": "Scores",
+    "classes": "ROC by class",
+}
+Rival = tuple[str, Evaluation, str, bool]
+"""A name, its evaluation, its colour and whether it is dashed."""
+
+
+def draw_curves(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
+    result, kind = analysis.evaluation, analysis.view.curve
+    notes = _notes(analysis, result)
+    body = heading(ink, rect, CURVE_NAMES[kind], *notes, strong=True)
+    if notes and not any(item.text in notes for item in ink.written[-1:]):
+        ink.text(
+            body.left(), body.top() + 4, first_to_fit(notes, body.width(), bold=True), bold=True
+        )
+        body = below(body, body.top() + 14)
+    body = _draw_decision(ink, body, analysis).adjusted(0, 6, -2, 0)
+    positive = result.classes[result.positive]
+    if not (result.counts.tp + result.counts.fn and result.counts.fp + result.counts.tn):
+        message(
+            ink,
+            body,
+            f"A curve needs scored rows that are {positive} and rows that are not. Choose other rows or another positive class.",
+        )
+    elif result.curve is None and kind != "roc":
+        message(ink, body, "This needs scores, and there are only labels.")
+    elif kind == "classes":
+        _draw_classes(ink, body, analysis)
+    elif kind == "roc" and analysis.view.side_by_side:
+        _draw_both_models(ink, body, analysis)
+    elif kind == "scores":
+        _draw_histograms(ink, body, analysis, result)
+    else:
+        _draw_one(ink, body, analysis, result)
+
+
+def vertex_positions(plot: Plot, curve: Curve, kind: CurveKind) -> tuple[Ints, Floats, Floats]:
+    """The vertices that are drawn, and their pixels."""
+    vertices = curve.drawn[1:] if kind == "precision" else curve.drawn
+    fpr, tpr = curve.roc
+    if kind == "precision":
+        return vertices, plot.x(tpr[vertices]), plot.y(curve.precision[vertices - 1])
+    return vertices, plot.x(fpr[vertices]), plot.y(tpr[vertices])
+
+
+def draw_rivals(ink: Ink, body: QRectF, rivals: Sequence[Rival], *, covered: bool = False) -> Plot:
+    """Several ROC curves on one plot, with a key where it fits."""
+    items = [
+        (
+            name if covered or not result.curve else f"{name} {decimal(result.metric('auc'))}",
+            colour,
+            dashed,
+        )
+        for name, result, colour, dashed in rivals
+    ]
+    lines = sum(width_of(item[0]) + 50 for item in items) / body.width() + 0.5
+    if lines * LINE < body.height() * 0.4:
+        body = below(body, line_key(ink, body, items) + 8)
+    plot = _roc_axes(ink, body)
+    for _, result, colour, dashed in rivals:
+        if result.curve and result.curve.has_both:
+            ink.curve(*vertex_positions(plot, result.curve, "roc")[1:], colour, 2, dashed)
+    return plot
+
+
+def draw_point(
+    ink: Ink, plot: Plot, result: Evaluation, keys: tuple[str, str], colour: str
+) -> None:
+    """The operating point, read from the same matrix that is on show."""
+    across, up = (result.metric(key) for key in keys)
+    if across is not None and up is not None:
+        ink.dot(plot.x(across), plot.y(up), 6, colour, ink.theme.card)
+
+
+def _notes(analysis: Analysis, result: Evaluation) -> list[str]:
+    kind = analysis.view.curve
+    if result.curve is None or kind == "scores" or (kind == "roc" and analysis.view.side_by_side):
+        return []
+    names, value = ["AUC"], result.metric("auc")
+    if kind == "precision":
+        names, value = ["average precision", "AP"], result.metric("average_precision")
+    elif kind == "classes":
+        names, value = ["macro AUC"], list(insights.by_class(analysis).values())[-3]["auc"]
+    return [f"{name} {COVERED if analysis.covers('metrics') else decimal(value)}" for name in names]
+
+
+def _draw_decision(ink: Ink, body: QRectF, analysis: Analysis) -> QRectF:
+    text = analysis.decision_text
+    if analysis.ranking.curve is None:
+        text = "labels give one point, not a curve"
+    height = LINE * (1 + (width_of(text) > body.width()))
+    ink.paragraph(below(body, body.bottom() - height + 4), text, 12, ink.theme.muted, "centre")
+    return body.adjusted(0, 0, 0, -height + 1)
+
+
+def _unit_ticks(body: QRectF) -> tuple[Ticks, Ticks]:
+    length = min(body.width(), body.height())
+    values = (0, 1) if length < 230 else (0, 0.5, 1) if length < 340 else (0, 0.2, 0.4, 0.6, 0.8, 1)
+    ticks = tuple((value, f"{value:g}") for value in values)
+    return ticks, ticks
+
+
+def _roc_axes(ink: Ink, body: QRectF) -> Plot:
+    roomy = min(body.width(), body.height() - 6) > 125
+    titles = ("false positive rate", "true positive rate") if roomy else ("FP rate", "TP rate")
+    plot = axes(ink, body, UNIT, titles, _unit_ticks(body), square=True)
+    ink.line(plot.x(0.0), plot.y(0.0), plot.x(1.0), plot.y(1.0), ink.theme.line, 1.3, dashed=True)
+    return plot
+
+
+def _positive_colour(ink: Ink, analysis: Analysis) -> str:
+    return ink.theme.class_colour(analysis.document.colours[analysis.document.positive])
+
+
+def _draw_one(ink: Ink, body: QRectF, analysis: Analysis, result: Evaluation) -> None:
+    theme, kind, curve = ink.theme, analysis.view.curve, result.curve
+    colour = _positive_colour(ink, analysis)
+    if kind == "roc":
+        plot = _roc_axes(ink, body)
+    else:
+        plot = axes(ink, body, UNIT, ("recall", "precision"), _unit_ticks(body), square=True)
+        chance = plot.y(result.metric("prevalence") or 0.0)
+        ink.line(plot.x(0.0), chance, plot.x(1.0), chance, theme.line, 1.3, dashed=True)
+    if curve:
+        vertices, xs, ys = vertex_positions(plot, curve, kind)
+        line = (
+            (xs, ys) if kind == "roc" else (np.append(plot.x(0.0), xs.repeat(2)[:-1]), ys.repeat(2))
+        )
+        ink.painter.setOpacity(0.1)
+        ink.area(
+            np.append(line[0], [plot.x(1.0), plot.x(0.0)]),
+            np.append(line[1], [plot.y(0.0)] * 2),
+            colour,
+        )
+        ink.painter.setOpacity(1)
+        ink.curve(*line, colour, 2.4)
+        if len(vertices) <= 30:
+            for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
+                ink.dot(x, y, 2.8, colour)
+        if kind == "roc" and analysis.by_leaf and ink.pointer:
+            _light_segments(ink, plot, analysis, curve, ink.pointer.leaves[:1])
+        ink.hit(plot.rect.adjusted(-9, -9, 9, 9), "plot", plot)
+    draw_point(
+        ink,
+        plot,
+        result,
+        ("fpr", "recall") if kind == "roc" else ("recall", "precision"),
+        theme.accent,
+    )
+
+
+def _light_segments(
+    ink: Ink, plot: Plot, analysis: Analysis, curve: Curve, leaves: Sequence[int]
+) -> None:
+    for leaf in leaves:
+        if leaf < len(analysis.tree.splits) and (
+            vertex := insights.segment_of_leaf(analysis, leaf)
+        ):
+            fpr, tpr = (rate[vertex - 1 : vertex + 1] for rate in curve.roc)
+            ink.curve(plot.x(fpr), plot.y(tpr), ink.theme.accent, 5)
+
+
+def _draw_classes(ink: Ink, body: QRectF, analysis: Analysis) -> None:
+    whole = analysis.full_evaluation
+    rivals = [
+        (name, result, ink.theme.class_colour(place_of(analysis.document, name)), False)
+        for name, result in zip(whole.classes, whole.by_class, strict=True)
+        if result.curve
+    ]
+    draw_rivals(ink, body, rivals, covered=analysis.covers("metrics"))
+
+
+def _draw_both_models(ink: Ink, body: QRectF, analysis: Analysis) -> None:
+    rivals: list[Rival] = []
+    for model, colour in (("tree", ink.theme.muted), ("forest", _positive_colour(ink, analysis))):
+        other = analysis.but(model=model)
+        with suppress(Pending, InputError):
+            if other.scored == analysis.scored:
+                rivals.append((model.title(), other.evaluation, colour, False))
+    plot = draw_rivals(ink, body, rivals, covered=analysis.covers("metrics"))
+    ink.hit(plot.rect.adjusted(-9, -9, 9, 9), "plot", plot)
+    draw_point(ink, plot, analysis.evaluation, ("fpr", "recall"), ink.theme.accent)
+
+
+def _draw_histograms(ink: Ink, body: QRectF, analysis: Analysis, result: Evaluation) -> None:
+    """Positives rise from a middle line and negatives hang from it, so neither hides the other."""
+    assert result.curve is not None
+    theme, document = ink.theme, analysis.document
+    edges, positives, negatives = result.curve.histograms
+    if not edges[0] < edges[-1]:
+        edges = np.linspace(-1, 1, len(edges))
+    colours = [theme.class_colour(place_of(document, name)) for name in result.names.values()]
+    body = below(
+        body,
+        line_key(
+            ink, body, [(n, c, False) for n, c in zip(result.names.values(), colours, strict=True)]
+        )
+        + 6,
+    )
+    up, down = (
+        max(float(side.max()), max(positives.max(), negatives.max()) / 3) * 1.05
+        for side in (positives, negatives)
+    )
+    ticks = tuple(
+        (v, text.lstrip("−")) for v, text in auto_ticks(-down, up, body.height() - 36, whole=True)
+    )
+    box = (float(edges[0]), float(edges[-1]), -down, up)
+
+    def as_given(text: str) -> str:
+        if not document.lower_is_positive or not text.strip("0.,"):
+            return text
+        return text[1:] if text.startswith("−") else f"−{text}"
+
+    plot = axes(ink, body, box, ("score", "rows"), (None, ticks), x_text=as_given)
+    for heights, colour in zip((positives, -negatives), colours, strict=True):
+        boxes = np.column_stack(
+            [edges[:-1], edges[1:], np.minimum(heights, 0), np.maximum(heights, 0)]
+        )
+        ink.boxes(
+            plot.edges(boxes)[heights != 0] + [0.4, -0.4, 0, 0], mix(theme.card, colour, 0.85)
+        )
+    ink.line(plot.rect.left(), plot.y(0.0), plot.rect.right(), plot.y(0.0), theme.line)
+    if document.threshold is not None:
+        x = min(max(plot.x(document.threshold), plot.rect.left()), plot.rect.right())
+        ink.line(x, plot.rect.top(), x, plot.rect.bottom(), theme.accent, 2.5)
+    ink.hit(plot.rect.adjusted(-9, 0, 9, 0), "plot", plot)

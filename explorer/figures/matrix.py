@@ -1,0 +1,237 @@
+"""The confusion matrix, with totals, labelled axes and the positive class's tags."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from explorer.figures.ink import BODY, LINE, SMALL, Ink, first_to_fit, width_of
+from explorer.figures.parts import COVERED, heading, legend, legend_rows, place_of
+from explorer.figures.theme import mix
+from model.arrays import Floats, Mask
+from model.scoring.evaluation import Evaluation
+from model.scoring.explanation import explain
+from model.scoring.matrix import CELL_NAMES, cell_shares, cell_tag
+from model.workspace.analysis import Analysis
+
+_SHARE_NOTES = {
+    "counts": (),
+    "actual": ("share of each actual class", "% of actual", "%"),
+    "predicted": ("share of each predicted class", "% of predicted", "%"),
+    "total": ("share of all rows", "% of all", "%"),
+}
+_LONG_TAGS = {
+    "TP": "true positive",
+    "TN": "true negative",
+    "FP": "FP · Type I error",
+    "FN": "FN · Type II error",
+}
+
+
+@dataclass(frozen=True)
+class _Grid:
+    left: float
+    top: float
+    width: float
+    height: float
+    """Of one cell."""
+    side: float
+    """The room for the rows' names; none if they have only markers."""
+    head: float
+    totals: float
+
+
+def draw_matrix(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
+    result, view = analysis.evaluation, analysis.view
+    title = first_to_fit(["Confusion matrix"], rect.width() - 200) or "Confusion"
+    body = heading(ink, rect, title, *_SHARE_NOTES[view.shares])
+    lit = explain(result, view.metric).cells if view.detail == "metric" and ink.live else None
+    draw_cells(ink, body, analysis, result, lit, clickable=True)
+
+
+def cell_summary(result: Evaluation, actual: int, predicted: int) -> str:
+    tag, names = cell_tag(actual, predicted, result.positive), result.classes
+    return (
+        f"{result.matrix[actual, predicted]:,} rows are {names[actual]} and were called {names[predicted]}.\n"
+        f"With {names[result.positive]} as positive, they count as {CELL_NAMES[tag]}."
+    )
+
+
+def draw_cells(
+    ink: Ink,
+    body: QRectF,
+    analysis: Analysis,
+    result: Evaluation,
+    lit: Mask | None = None,
+    *,
+    clickable: bool = False,
+) -> None:
+    theme, view, count = ink.theme, analysis.view, len(result.classes)
+    covered = analysis.covers("matrix")
+    places = [place_of(analysis.document, name) for name in result.classes]
+    grid, key_lines = _fit(body, result)
+    shares = cell_shares(result.matrix, view.shares)
+    heat = np.nan_to_num(
+        cell_shares(result.matrix, "actual") if view.shares == "counts" else shares
+    )
+    heat = heat / max(heat.max(), 1e-9) if view.shares == "total" else heat
+    whole = QRectF(grid.left, grid.top, grid.width * count, grid.height * count)
+    ink.hit(whole, "cells" if clickable else "matrix", count)
+    sparse = min(grid.width, grid.height) < 16
+    if sparse:
+        ink.box(whole, mix(theme.card, theme.line, 0.16))
+    lengths = [
+        _cell_text(result, shares, view.shares == "counts", a, p)
+        for a, p in [np.unravel_index(result.matrix.argmax(), result.matrix.shape)]
+    ]
+    size = int(
+        np.clip(min(grid.height * 0.36, (grid.width - 10) / len(lengths[0]) * 1.55), SMALL, 30)
+    )
+    for actual, predicted in np.argwhere(result.matrix >= sparse * (not covered)).tolist():
+        row, column = (predicted, actual) if view.transposed else (actual, predicted)
+        cell = QRectF(
+            grid.left + column * grid.width, grid.top + row * grid.height, grid.width, grid.height
+        )
+        cell = cell if sparse else cell.adjusted(1.2, 1.2, -1.2, -1.2)
+        fill = mix(theme.card, theme.line, 0.16)
+        if result.matrix[actual, predicted] and not covered:
+            strong = theme.right if actual == predicted else theme.wrong
+            fill = mix(theme.card, strong, round(0.3 + 0.7 * heat[actual, predicted], 2))
+        chosen = clickable and ink.live and view.cell == (actual, predicted)
+        marked = chosen or (lit is not None and lit[actual, predicted])
+        hovered = clickable and ink.hovering("cell", (actual, predicted))
+        ink.box(
+            cell,
+            fill,
+            theme.muted if hovered else None,
+            1.2,
+            0 if sparse else min(5, cell.height() / 6),
+        )
+        if marked:
+            ink.box(cell.adjusted(1.6, 1.6, -1.6, -1.6), None, theme.card, 1.4, 3)
+            ink.box(cell, None, theme.accent, 2.4, 4)
+        if not sparse:
+            text = (
+                COVERED
+                if covered
+                else _cell_text(result, shares, view.shares == "counts", actual, predicted)
+            )
+            tag = cell_tag(actual, predicted, result.positive)
+            _write_cell(
+                ink, cell, text, tag if count <= 6 or tag != "TN" else "", size, theme.text_on(fill)
+            )
+    _draw_margins(ink, grid, result, places, view.transposed, covered)
+    top = whole.bottom() + (20 if grid.totals else 4)
+    if key_lines:
+        top = legend(
+            ink,
+            QRectF(body.left(), top + 3, body.width(), key_lines * LINE),
+            result.classes,
+            places,
+        )
+    if not covered:
+        right = f"{np.trace(result.matrix):,} of {result.size:,} right"
+        text = first_to_fit(
+            [f"{right}; enlarge for counts"] * (sparse and ink.live) + [right], body.width(), BODY
+        )
+        middle = min(
+            max(whole.center().x(), body.left() + width_of(text, BODY) / 2),
+            body.right() - width_of(text, BODY) / 2,
+        )
+        ink.text(middle, top + 13, text, size=BODY, align="centre")
+
+
+def _fit(body: QRectF, result: Evaluation) -> tuple[_Grid, int]:
+    """The grid that fits, and the lines of legend needed where its rows cannot be named."""
+    count = len(result.classes)
+    names = min(max(width_of(name, BODY) for name in result.classes), 190)
+    totals = width_of(f"{result.size:,}") + 10
+    least = 44 if count <= 4 else 20
+    named = (
+        body.width() - 38 - names - totals >= count * least and body.height() - 110 >= count * 14
+    )
+    side = names + 6 if named else 0
+    lines = 0 if named else len(legend_rows(result.classes, body.width()))
+    lines = lines if lines <= 3 and body.height() - 82 - lines * LINE >= count * 34 else 0
+    width = min((body.width() - 34 - side - totals) / count, 170)
+    if width < totals - 8:
+        width, totals = (body.width() - 34 - side) / count, 0
+    # Column names lie flat if they fit, stand upright if there is the height, or else are left out.
+    upright = (
+        named
+        and names + 4 > width
+        and count > 4
+        and body.height() - 90 - min(names, 90) >= count * 17
+    )
+    head = min(names, 90) + 6 if upright else LINE if named or names + 2 <= width else 0
+    fixed = 36 + head + (20 if totals else 4) + 22 + (lines * LINE + 3 if lines else 0)
+    height = max(min((body.height() - fixed) / count, width, 130), 0.5)
+    width = max(min(width, max(height * 1.7, 44)), 0.5)
+    left = body.left() + (body.width() - 34 - side - totals - count * width) / 2 + 34 + side
+    top = body.top() + (body.height() - fixed - count * height) / 2 + 36 + head
+    return _Grid(left, top, width, height, side, head, totals), lines
+
+
+def _cell_text(
+    result: Evaluation, shares: Floats, counts: bool, actual: int, predicted: int
+) -> str:
+    if counts:
+        return f"{result.matrix[actual, predicted]:,}"
+    share = shares[actual, predicted]
+    return "–" if np.isnan(share) else f"{share:.1%}".replace("100.0", "100")
+
+
+def _write_cell(ink: Ink, cell: QRectF, text: str, tag: str, size: int, colour: str) -> None:
+    choices = [text, text.replace(",", "")]
+    if text.endswith("%"):
+        choices += [f"{float(text[:-1]):.0f}%", f"{float(text[:-1]):.0f}"]
+    elif text.count(",") == 1:
+        choices.append(f"{int(choices[1]) / 1000:.0f}k")
+    text, x, y = first_to_fit(choices, cell.width() - 1, size), cell.center().x(), cell.center().y()
+    if tag and cell.height() >= 31 and cell.width() >= 24:
+        words = first_to_fit([_LONG_TAGS[tag], tag], cell.width() - 6)
+        y -= 7
+        ink.text(x, y + size / 2 + 8 + size / 12, words, colour=colour, align="centre")
+    ink.text(
+        x, y, text, size=size, bold=bool(tag) and cell.height() >= 31, colour=colour, align="centre"
+    )
+
+
+def _draw_margins(
+    ink: Ink,
+    grid: _Grid,
+    result: Evaluation,
+    places: list[int | None],
+    transposed: bool,
+    covered: bool,
+) -> None:
+    muted, count = ink.theme.muted, len(result.classes)
+    matrix = result.matrix.T if transposed else result.matrix
+    down, across = ("predicted", "actual") if transposed else ("actual", "predicted")
+    right, bottom = grid.left + count * grid.width, grid.top + count * grid.height
+    ink.text(
+        (grid.left + right) / 2, grid.top - grid.head - 27, across, colour=muted, align="centre"
+    )
+    ink.upright_text(
+        grid.left - grid.side - 28, (grid.top + bottom) / 2, down, colour=muted, align="centre"
+    )
+    size = min(10, grid.height, grid.width)
+    for index, (name, place) in enumerate(zip(result.classes, places, strict=True)):
+        x, y = grid.left + (index + 0.5) * grid.width, grid.top + (index + 0.5) * grid.height
+        ink.marker(grid.left - 10, y, place, size)
+        ink.marker(x, grid.top - 10, place, size)
+        if grid.side:
+            ink.text(grid.left - 21, y, name, size=BODY, align="right", room=grid.side - 5)
+        if grid.head > LINE:
+            ink.upright_text(x, grid.top - 21, name, size=BODY, room=grid.head - 5)
+        elif grid.head:
+            ink.text(x, grid.top - 26, name, size=BODY, align="centre", room=grid.width - 2)
+        if grid.totals and grid.height >= 13 and not covered:
+            ink.text(
+                right + grid.totals, y, f"{matrix[index].sum():,}", colour=muted, align="right"
+            )
+            total = first_to_fit([f"{matrix[:, index].sum():,}"], grid.width - 2)
+            ink.text(x, bottom + 10, total, colour=muted, align="centre")
+    if grid.totals and grid.height >= 13 and not covered:
+        ink.text(right + grid.totals, grid.top - 10, "all", colour=muted, align="right")
+        ink.text(right + grid.totals, bottom + 10, f"{result.size:,}", colour=muted, align="right")

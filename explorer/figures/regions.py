@@ -1,0 +1,219 @@
+"""What a model says across the plane: a tree's rectangles and lines, or a forest's surface."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF
+
+from explorer.figures.images import draw_pixels, stand_in
+from explorer.figures.ink import Ink, width_of
+from explorer.figures.plot import Plot
+from explorer.figures.theme import Theme, mix
+from model.arrays import Floats, Ints
+from model.trees.forest import Forest
+from model.trees.splits import Splits
+from model.trees.tree import Tree
+from model.workspace import maps
+from model.workspace.analysis import Analysis
+from model.workspace.cache import Job, work
+from model.workspace.view import Shading
+from model.workspace.working import number_text
+
+MOST_SHAPES = 3_000
+"""Of a larger tree, the screen draws the lines nearest the root, over an image of the regions."""
+
+
+@dataclass(frozen=True)
+class _Surface:
+    fitted: Tree | Forest
+    reading: maps.Reading
+    colours: tuple[int, ...]
+    theme: Theme
+    outline: int
+
+
+def draw_leaves(ink: Ink, plot: Plot, analysis: Analysis, tree: Tree) -> None:
+    """Shade each leaf's region with the class that it gives."""
+    document, leaves = analysis.document, tree.splits.leaves
+    if ink.live and len(leaves) > MOST_SHAPES:
+        threshold = None if analysis.in_forest else document.threshold
+        reading = maps.Reading(positive=document.positive, threshold=threshold)
+        _draw_surface(ink, plot, analysis, _Surface(tree, reading, document.colours, ink.theme, 0))
+    elif tree.counts[0].any():
+        edges, answers = plot.edges(tree.splits.boxes[leaves]), analysis.answers(tree)[leaves]
+        seen = (edges[:, 1] > edges[:, 0]) & (edges[:, 3] > edges[:, 2])
+        for label in np.unique(answers[seen]).tolist():
+            colour = ink.theme.region_colour(document.colours[label])
+            ink.boxes(edges[seen & (answers == label)], colour)
+
+
+def draw_forest(ink: Ink, plot: Plot, analysis: Analysis) -> None:
+    document = analysis.document
+    reading = maps.Reading(
+        document.combine, document.positive, document.threshold, analysis.view.shading
+    )
+    outline = max(round(ink.density), 1)
+    _draw_surface(
+        ink,
+        plot,
+        analysis,
+        _Surface(analysis.forest, reading, document.colours, ink.theme, outline),
+    )
+
+
+def draw_member(ink: Ink, plot: Plot, analysis: Analysis, index: int) -> None:
+    """A small map of one member's regions."""
+    inputs = (analysis.whole_forest, index, analysis.document.colours, ink.theme, _grid(ink, plot))
+    draw_pixels(ink, plot, analysis.cache.get(_member_pixels, *inputs), plot.box)
+
+
+@work("Drawing the members", keep=64)
+def _member_pixels(
+    job: Job, forest: Forest, index: int, colours: tuple[int, ...], theme: Theme, grid: maps.Grid
+) -> NDArray[np.uint32]:
+    labels = maps.region_map(job, forest.trees[index], maps.Reading(), grid).labels
+    return _opaque([mix(theme.card, theme.class_colour(place), 0.45) for place in colours])[labels]
+
+
+def _opaque(colours: list[str]) -> NDArray[np.uint32]:
+    return np.array([int("ff" + colour[1:], 16) for colour in colours], np.uint32)
+
+
+def _grid(ink: Ink, plot: Plot) -> maps.Grid:
+    """One cell for each of the device's pixels."""
+    sides = (max(round(side * ink.density), 2) for side in (plot.rect.width(), plot.rect.height()))
+    return maps.Grid(plot.box, *sides)
+
+
+def draw_surface_key(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
+    document, shading = analysis.document, analysis.view.shading
+    measure = "votes for" if document.combine == "vote" else "probability of"
+    title = {
+        "class": f"{measure} the predicted class",
+        "positive": f"{measure} {document.classes[document.positive]}",
+        "disagreement": "trees outvoted",
+    }[shading]
+    place = document.colours[document.positive] if shading == "positive" else None
+    top = 1 - 1 / len(document.classes) if shading == "disagreement" else 1.0
+    y, muted = rect.center().y(), ink.theme.muted
+    x = rect.left() + ink.text(rect.left(), y, title, colour=muted, room=rect.width() - 140) + 10
+    x += ink.text(x, y, "0%", colour=muted) + 5
+    for step in range(8):
+        ink.box(
+            QRectF(x + 8 * step, y - 5, 8.3, 10), _shade(ink.theme, shading, place, top * step / 7)
+        )
+    ink.box(QRectF(x, y - 5, 64, 10), None, ink.theme.line, 0.6)
+    x += ink.text(x + 69, y, f"{top:.0%}", colour=muted) + 85
+    if x + 24 + width_of("decision boundary") < rect.right():
+        ink.line(x, y, x + 17, y, _boundary_colour(ink.theme), 1.3)
+        ink.text(x + 22, y, "decision boundary", colour=muted)
+
+
+def split_lines(plot: Plot, splits: Splits, most: int | None = MOST_SHAPES) -> tuple[Ints, Floats]:
+    """The splits whose lines cross the plot, and each line as x0, y0, x1, y1."""
+    nodes = np.flatnonzero(splits.axis >= 0)
+    if most and len(nodes) > 20 * most:  # too many to measure in every frame
+        nodes = nodes[splits.depth[nodes] < 15]
+    upright, boxes = splits.axis[nodes] == 0, splits.boxes[nodes]
+    low, high = (np.where(upright, boxes[:, i], boxes[:, i + 2]) for i in (0, 1))
+    value = splits.threshold[nodes]
+    left, right, top, bottom = plot.edges(boxes).T
+    x, y, rect = plot.x(value), plot.y(value), plot.rect
+    seen = np.where(
+        upright, (x >= rect.left()) & (x <= rect.right()), (y >= rect.top()) & (y <= rect.bottom())
+    )
+    seen &= (low <= value) & (value <= high) & np.where(upright, bottom > top, right > left)
+    ends = np.where(upright, [x, top, x, bottom], [left, y, right, y]).T
+    chosen = np.flatnonzero(seen)
+    chosen = chosen[np.argsort(splits.depth[nodes[chosen]], kind="stable")][:most]
+    return nodes[chosen], ends[chosen]
+
+
+def draw_splits(
+    ink: Ink, plot: Plot, analysis: Analysis, splits: Splits, selected: int | None
+) -> None:
+    """Each line across its own node's region, with its threshold where there are few."""
+    theme = ink.theme
+    nodes, ends = split_lines(plot, splits, MOST_SHAPES if ink.live else None)
+    ink.lines(ends, theme.text, 2 if len(nodes) <= 8 else 1.2 if len(nodes) <= 60 else 0.6)
+    hover = ink.pointer.hover if ink.pointer else None
+    if hover and hover[0] == "split":
+        ink.lines(ends[nodes == hover[1]], theme.text, 3.5)
+    ink.lines(ends[nodes == selected], theme.accent, 3.5)
+    labelled = np.flatnonzero(nodes == selected).tolist()
+    labelled += np.flatnonzero(nodes != selected).tolist() if len(nodes) <= 6 else []
+    taken: list[QRectF] = []
+    for index in labelled:
+        node, (x0, y0, x1, y1) = int(nodes[index]), ends[index].tolist()
+        axis, chosen = int(splits.axis[node]), node == selected
+        text = number_text(analysis.sample, axis, float(splits.threshold[node]))
+        if chosen and analysis.editable:
+            text = f"{'↕' if axis else '↔'} {text}"
+        pill = QRectF(0, 0, width_of(text, bold=True) + 12, 19)
+        pill.moveTo(*((x0 + 8, y0 - 9.5) if axis else (x0 - pill.width() / 2, y1 - 26)))
+        pill.moveLeft(max(min(pill.left(), plot.rect.right() - pill.width()), plot.rect.left()))
+        pill.moveTop(max(min(pill.top(), plot.rect.bottom() - pill.height()), plot.rect.top()))
+        roomy = max(x1 - x0, y1 - y0) > 70
+        if (chosen or roomy) and not any(pill.intersects(other) for other in taken):
+            taken.append(pill)
+            fill = theme.accent if chosen else theme.text
+            ink.box(pill, fill, radius=5)
+            centre = pill.center()
+            ink.text(
+                centre.x(), centre.y(), text, bold=True, colour=theme.text_on(fill), align="centre"
+            )
+            ink.hit(pill, "split", node)
+
+
+def outline(ink: Ink, plot: Plot, splits: Splits, node: int) -> None:
+    """Mark a node's region as selected."""
+    area = plot.area_of(splits.boxes[node])
+    if min(area.width(), area.height()) > 0:
+        inset = min(1.0, area.width() / 2, area.height() / 2)
+        ink.box(
+            area.adjusted(inset, inset, -inset, -inset),
+            None,
+            ink.theme.accent,
+            2 if splits.is_leaf(node) else 1.2,
+        )
+
+
+def _draw_surface(ink: Ink, plot: Plot, analysis: Analysis, surface: _Surface) -> None:
+    pixels, grid = stand_in(analysis.cache, _surface_pixels, surface, _grid(ink, plot))
+    draw_pixels(ink, plot, pixels, grid.box)
+
+
+@work("Shading the regions", keep=2)
+def _surface_pixels(job: Job, surface: _Surface, grid: maps.Grid) -> NDArray[np.uint32]:
+    reading, theme = surface.reading, surface.theme
+    found = maps.region_map(job, surface.fitted, reading, grid)
+    places: list[int | None] = list(surface.colours)
+    if reading.shading != "class":
+        places = [
+            surface.colours[reading.positive] if reading.shading == "positive" else None
+        ] * len(places)
+    if isinstance(surface.fitted, Tree):
+        colours = [theme.region_colour(place) for place in places for _ in range(maps.LEVELS)]
+    else:
+        levels = np.linspace(0, 1, maps.LEVELS).tolist()
+        colours = [
+            _shade(theme, reading.shading, place, level) for place in places for level in levels
+        ]
+    table = _opaque([*colours, _boundary_colour(theme)])
+    codes, labels = found.labels * np.uint16(maps.LEVELS) + found.levels, found.labels
+    for step in range(1, surface.outline + 1):
+        codes[:, step:][labels[:, step:] != labels[:, :-step]] = len(colours)
+        codes[step:][labels[step:] != labels[:-step]] = len(colours)
+    return table.take(codes)
+
+
+def _shade(theme: Theme, shading: Shading, place: int | None, level: float) -> str:
+    if shading == "disagreement":
+        return mix(theme.card, theme.muted, min(level * 1.05, 0.8))
+    strength = 2.1 * theme.tint * level**2 if shading == "class" else 3.6 * theme.tint * level
+    return mix(theme.card, theme.class_colour(place), strength)
+
+
+def _boundary_colour(theme: Theme) -> str:
+    return mix(theme.card, theme.text, 0.72)

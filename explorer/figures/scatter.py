@@ -1,0 +1,167 @@
+"""The data, with the model's regions beneath it and its splits above."""
+
+from contextlib import suppress
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from explorer.figures import regions
+from explorer.figures.gain_strips import STRIP, draw_gain
+from explorer.figures.ink import BODY, LINE, TITLE, Ink, width_of
+from explorer.figures.parts import HEAD, PAD, below, columns, heading, legend, legend_rows, message
+from explorer.figures.plot import Plot, axes
+from explorer.figures.points import draw_points, draw_rings
+from model.errors import InputError
+from model.formula import decimal
+from model.workspace import insights, maps
+from model.workspace.analysis import Analysis
+from model.workspace.cache import Pending
+from model.workspace.stepping import current_stop
+from model.workspace.view import Box
+
+
+def shown_box(analysis: Analysis) -> Box:
+    """The range on show. It is that of the real data even while resampling, so it holds still."""
+    sample = analysis.document.sample or analysis.sample
+    return analysis.view.zoom or analysis.cache.get(maps.home_box, sample.data)
+
+
+def draw_scatter(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
+    body = _header(ink, rect, analysis)
+    if not analysis.view.side_by_side:
+        _draw_plane(ink, body, analysis)
+        return
+    for model, area in zip(("tree", "forest"), columns(body, (1, 1), 14), strict=True):
+        one = analysis.but(model=model)
+        title = "Tree" if model == "tree" else f"Forest of {one.tree_count:,}"
+        with suppress(Pending, InputError):
+            if not one.covers("metrics") and one.scored == analysis.scored:
+                title += f": accuracy {decimal(one.evaluation.metric('accuracy'))}"
+        centre = area.center().x() + 20
+        ink.text(
+            centre,
+            area.top() + 9,
+            title,
+            size=BODY,
+            bold=True,
+            align="centre",
+            room=area.width() - 40,
+        )
+        _draw_plane(ink, below(area, area.top() + 18), one)
+
+
+def _header(ink: Ink, rect: QRectF, analysis: Analysis) -> QRectF:
+    document, body = analysis.document, heading(ink, rect, "Data")
+    right, y = rect.right() - max(ink.reserved, PAD), rect.top() + HEAD / 2 + 1
+    if _shows_member(analysis):
+        keys = [("out of bag", False, 0.25), ("drawn; larger if more often", False, 1)]
+    elif analysis.sample.test.any() and not analysis.covers("test"):
+        keys = [("test", True, 1), ("train", False, 1)]
+    else:
+        keys = []
+    for name, hollow, opacity in keys:
+        right -= ink.text(right, y, name, colour=ink.theme.muted, align="right") + 9
+        ink.painter.setOpacity(opacity)
+        ink.marker(right, y, 0, hollow=hollow, colour=ink.theme.muted)
+        ink.painter.setOpacity(1)
+        right -= 15
+    left = body.left() + width_of("Data", TITLE, True) + 22
+    if sum(width_of(name, BODY) + 30 for name in document.classes) - 14 <= right - left:
+        legend(
+            ink, QRectF(left, y - LINE / 2, right - left, LINE), document.classes, document.colours
+        )
+        return body
+    lines = len(legend_rows(document.classes, body.width()))
+    most = max(int(body.height() / 6 / LINE), 1) if ink.live else lines
+    area = QRectF(body.left(), body.top() - 3, body.width(), most * LINE)
+    return below(body, legend(ink, area, document.classes, document.colours) + 5)
+
+
+def _shows_member(analysis: Analysis) -> bool:
+    return analysis.in_forest and analysis.view.member_on_scatter and not analysis.view.side_by_side
+
+
+def _draw_plane(ink: Ink, body: QRectF, analysis: Analysis) -> None:
+    view, data = analysis.view, analysis.sample.data
+    member = _shows_member(analysis)
+    surface = analysis.in_forest and not member
+    strips = analysis.editable and not (analysis.covers("gain") or analysis.covers("best"))
+    top = STRIP - 4 if strips else 22 if surface or view.side_by_side else 4
+    area = body.adjusted(0, top, 6 - STRIP if strips else 0, 0)
+    plot = axes(ink, area, shown_box(analysis), data.axes)
+    ink.hit(plot.rect, "plot", plot)
+    if not len(data):
+        message(
+            ink,
+            plot.rect,
+            "Nothing here yet. Drag on the plot to paint points of the chosen class.",
+        )
+        return
+    tree, bag = None, None
+    # The points stay on show while a model is being grown, though its old regions do not.
+    if _has_model(analysis):
+        if surface:
+            regions.draw_forest(ink, plot, analysis)
+            key = QRectF(plot.rect.left(), plot.rect.top() - 22, plot.rect.width(), 20)
+            regions.draw_surface_key(ink, key, analysis)
+        else:
+            tree, bag = analysis.tree, insights.bag(analysis) if member else None
+            regions.draw_leaves(ink, plot, analysis, tree)
+    draw_points(ink, plot, analysis, bag)
+    if tree:
+        selected = analysis.node if ink.live and not view.side_by_side else None
+        lit = ink.pointer.leaves[:50] if ink.pointer and not view.side_by_side else ()
+        for node in {*lit, *([selected] if selected else [])}:
+            if node < len(tree.splits):
+                regions.outline(ink, plot, tree.splits, node)
+        regions.draw_splits(ink, plot, analysis, tree.splits, selected)
+        with suppress(Pending):
+            _draw_sweep(ink, plot, analysis)
+            if strips:
+                draw_gain(ink, plot, analysis)
+    with suppress(Pending, InputError):
+        _draw_note(ink, plot, draw_rings(ink, plot, analysis))
+    if view.probe:
+        _draw_probe(ink, plot, view.probe)
+
+
+def _has_model(analysis: Analysis) -> bool:
+    try:
+        return bool(analysis.forest if analysis.in_forest else analysis.splits)
+    except (Pending, InputError):
+        return False
+
+
+def _draw_sweep(ink: Ink, plot: Plot, analysis: Analysis) -> None:
+    stop = current_stop(analysis)
+    if stop is None:
+        return
+    area = plot.area_of(analysis.splits.boxes[analysis.node])
+    for item, colour, dashed in (
+        (stop.best, ink.theme.text, True),
+        (stop.trying, ink.theme.accent, False),
+    ):
+        at = plot.pixel(item.axis, item.threshold)
+        if item.axis == 0 and area.left() <= at <= area.right():
+            ink.line(at, area.top(), at, area.bottom(), colour, 2.5 - dashed, dashed)
+        elif item.axis == 1 and area.top() <= at <= area.bottom():
+            ink.line(area.left(), at, area.right(), at, colour, 2.5 - dashed, dashed)
+
+
+def _draw_note(ink: Ink, plot: Plot, note: str) -> None:
+    if note:
+        width = min(width_of(note) + 14, plot.rect.width() - 12)
+        chip = QRectF(plot.rect.left() + 6, plot.rect.top() + 6, width, 20)
+        ink.box(chip, ink.theme.card, ink.theme.accent, radius=5)
+        ink.text(chip.left() + 7, chip.center().y(), note, room=width - 14)
+
+
+def _draw_probe(ink: Ink, plot: Plot, probe: tuple[float, float]) -> None:
+    """A cross-hair or, for a point beyond the plot, a hollow one held at the edge."""
+    theme, rect = ink.theme, plot.rect
+    true = QPointF(plot.x(probe[0]), plot.y(probe[1]))
+    x = float(np.clip(true.x(), rect.left(), rect.right()))
+    y = float(np.clip(true.y(), rect.top(), rect.bottom()))
+    ink.dot(x, y, 9, theme.card if rect.contains(true) else None, theme.accent, 2.5)
+    ink.lines(np.array([[x - 14, y, x + 14, y], [x, y - 14, x, y + 14]]), theme.accent, 1.6)
+    ink.hit(QRectF(x - 11, y - 11, 22, 22), "probe", tip="The probe. Drag it; Escape removes it.")

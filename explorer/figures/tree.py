@@ -1,0 +1,306 @@
+"""The tree as a diagram. Text keeps its size; a node says as much as its room allows."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainterPath
+
+from explorer.figures.ink import BODY, SMALL, Ink, first_to_fit, shortened, width_of
+from explorer.figures.parts import HEAD, heading, share_bar
+from explorer.figures.plot import UNIT, Plot
+from explorer.figures.tree_layout import Layout, lay_out, spread
+from model.arrays import Floats, Ints
+from model.formula import decimal
+from model.trees.tree import Tree
+from model.workspace import insights
+from model.workspace.analysis import Analysis
+from model.workspace.cache import Pending
+from model.workspace.working import CRITERION_NAMES, axis_names, rule_parts
+
+SLOT = QSizeF(196, 116)
+"""The room in which a node says everything."""
+_MOST_CARDS = 400
+
+
+@dataclass(frozen=True)
+class _Diagram:
+    ink: Ink
+    analysis: Analysis
+    tree: Tree
+    layout: Layout
+    answers: Ints
+    bag: insights.Bag | None
+    selected: int | None
+    lit: set[int]
+    """The probe's path, and leaves lit from another panel."""
+    trail: set[int]
+
+
+def tree_size(analysis: Analysis) -> QSizeF:
+    """The size at which every node of the whole tree is drawn in full."""
+    layout = analysis.cache.get(lay_out, analysis.tree.splits, frozenset())
+    height = len(layout.levels) * (SLOT.height() + 15 * analysis.in_forest)
+    return QSizeF(max(layout.widest, 3) * SLOT.width() + 24, height + HEAD)
+
+
+def draw_tree(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
+    tree, view = analysis.tree, analysis.view
+    splits = tree.splits
+    leaves = f"{len(splits.leaves):,} {'leaf' if len(splits) == 1 else 'leaves'}"
+    title = (
+        f"Tree {analysis.member + 1:,} of {analysis.tree_count:,}" if analysis.in_forest else "Tree"
+    )
+    body = heading(ink, rect, title, f"{leaves}, depth {splits.depth.max()}", leaves)
+    layout = analysis.cache.get(lay_out, splits, view.collapsed if ink.live else frozenset())
+    bag = None
+    with suppress(Pending):
+        bag = insights.bag(analysis) if analysis.in_forest else None
+    trail = set(splits.trail(int(splits.apply(np.array([view.probe]))[0]))) if view.probe else set()
+    lit = trail | set(ink.pointer.leaves if ink.pointer else ())
+    selected = analysis.node if ink.live else None
+    diagram = _Diagram(
+        ink, analysis, tree, layout, analysis.answers(tree), bag, selected, lit, trail
+    )
+    plot = Plot(body, (view.tree_zoom if ink.live else None) or UNIT)
+    ink.hit(body, "plot", plot)
+    if len(splits) == 1 and analysis.editable and ink.live:
+        hint = "No splits yet. Double-click the plot to add one, or press Best split."
+        ink.paragraph(
+            body.adjusted(0, body.height() / 2 + 26, 0, 0),
+            hint,
+            colour=ink.theme.muted,
+            align="centre",
+        )
+        plot = Plot(body.adjusted(0, 0, 0, -body.height() / 2 + 26), UNIT)
+    with ink.saved() as painter:
+        if plot.box != UNIT:
+            painter.setClipRect(body.adjusted(-8, -2, 8, 6))
+        _draw_levels(diagram, plot)
+
+
+def node_summary(analysis: Analysis, node: int) -> str:
+    """All that a node has to say, for a tooltip."""
+    tree = analysis.tree
+    counts, leaf = tree.counts[node], tree.splits.is_leaf(node)
+    title = (
+        f"Leaf: {tree.classes[analysis.answers(tree)[node]]}"
+        if leaf
+        else "".join(rule_parts(analysis.sample, tree.splits, node))
+    )
+    present = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 12)]
+    lines = [
+        f"{tree.classes[i]}: {counts[i]:,} ({counts[i] / counts.sum():.1%})"
+        for i in sorted(present)
+    ]
+    lines = lines or ["No training rows; it uses its parent's shares."]
+    lines.append(_impurity_wordings(analysis, tree, node)[0])
+    if analysis.in_forest:
+        lines.append(_bag_wordings(analysis, tree, insights.bag(analysis), node)[0])
+    return "\n".join([title, *lines])
+
+
+def _draw_levels(diagram: _Diagram, plot: Plot) -> None:
+    layout, rect, splits = diagram.layout, plot.rect, diagram.tree.splits
+    count = len(layout.levels)
+    width, height = 1 / plot.per_pixel(0), 1 / plot.per_pixel(1)
+    tallest = 72 + 15 * (diagram.bag is not None)
+    box_height = min(height / (count + 0.42 * (count - 1)), tallest)
+    pitch = min((height - box_height - 4) / max(count - 1, 1), box_height + 100)
+    top = plot.y(1.0) + (height - pitch * (count - 1) - box_height) / 2
+    first = max(int((rect.top() - top) / pitch) - 1, 0) if count > 1 else 0
+    last = min(int((rect.bottom() - top) / pitch) + 2, count) if count > 1 else 1
+    # Levels under two pixels apart are thinned, so that a very deep tree still draws quickly.
+    stride = int(2 / pitch) + 1 if diagram.ink.live and count > 1 else 1
+    xs = plot.x(layout.across)
+    narrowing = min(width / (layout.leaves * SLOT.width()), 1)
+    rows = []
+    for depth in range(first, last, stride):
+        nodes = layout.levels[depth]
+        slot = min(
+            SLOT.width() if box_height >= 17 else max(SLOT.width() * narrowing, 14),
+            width / len(nodes),
+        )
+        if stride == 1:
+            xs[nodes] = plot.x(spread(layout.across[nodes], slot / width))
+        ends = xs[splits.parent[nodes]] if depth else xs[nodes]
+        seen = nodes[
+            (np.maximum(xs[nodes], ends) > rect.left() - slot)
+            & (np.minimum(xs[nodes], ends) < rect.right() + slot)
+        ]
+        if diagram.ink.live:
+            seen = seen[:: int(len(seen) * 5 / rect.width()) + 1]
+        size = QSizeF(max(slot - min(10, slot / 5), 2), max(box_height, 2))
+        rows.append((seen, top + depth * pitch, size, depth > first and stride == 1))
+    plain = diagram.ink.live and sum(len(row[0]) for row in rows) > _MOST_CARDS
+    for nodes, y, size, has_parents in rows:
+        if has_parents:
+            _draw_branches(
+                diagram, nodes, xs, y - pitch + size.height(), y, plain and size.width() < 40
+            )
+    for nodes, y, size, _ in rows:
+        _draw_row(diagram, nodes, xs, y, size, plain and (size.width() < 40 or box_height < 17))
+
+
+def _draw_branches(
+    diagram: _Diagram, nodes: Ints, xs: Floats, top: float, bottom: float, plain: bool
+) -> None:
+    ink, tree, theme = diagram.ink, diagram.tree, diagram.ink.theme
+    parents = tree.splits.parent[nodes]
+    if plain or bottom - top < 7:
+        ends = np.column_stack(
+            [xs[parents], np.full(len(nodes), top), xs[nodes], np.full(len(nodes), bottom)]
+        )
+        ink.lines(ends, theme.line, 1 / ink.density)
+        ink.lines(ends[np.isin(nodes, list(diagram.trail))], theme.accent, 2)
+        return
+    middle, everyone = (top + bottom) / 2, max(int(tree.counts[0].sum()), 1)
+    labels = []
+    for node, parent in zip(nodes.tolist(), parents.tolist(), strict=True):
+        start, end = float(xs[parent]), float(xs[node])
+        path = QPainterPath(QPointF(start, top))
+        path.cubicTo(start, middle, end, middle, end, bottom)
+        weight = 1.2 + min(5, (bottom - top) / 6) * int(tree.counts[node].sum()) / everyone
+        ink.style(
+            None,
+            theme.accent if node in diagram.trail else theme.line,
+            weight + (node in diagram.trail),
+        )
+        ink.painter.drawPath(path)
+        labels.append(((start + end) / 2, "yes" if node == tree.splits.left[parent] else "no"))
+    if bottom - top >= 15 and np.diff([x for x, _ in labels]).min(initial=99) > 27:
+        for x, text in labels:
+            half = width_of(text) / 2 + 3
+            ink.box(QRectF(x - half, middle - 7, 2 * half, 14), theme.card, radius=5)
+            ink.text(x, middle - 0.5, text, colour=theme.muted, align="centre")
+
+
+def _draw_row(
+    diagram: _Diagram, nodes: Ints, xs: Floats, y: float, size: QSizeF, plain: bool
+) -> None:
+    ink, half = diagram.ink, size.width() / 2
+    if plain:
+        edges = np.column_stack(
+            [
+                xs[nodes] - half,
+                xs[nodes] + half,
+                *np.full((2, len(nodes)), [[y], [y + size.height()]]),
+            ]
+        )
+        answers = diagram.answers[nodes]
+        for label in np.unique(answers).tolist():
+            ink.boxes(
+                edges[answers == label],
+                ink.theme.class_colour(diagram.analysis.document.colours[label]),
+            )
+    for node, x in zip(nodes.tolist(), xs[nodes].tolist(), strict=True):
+        card = QRectF(x - half, y, size.width(), size.height())
+        ink.hit(card, "node", node)
+        if not plain:
+            _draw_card(diagram, node, card)
+        elif node == diagram.selected or node in diagram.lit:
+            ink.box(card.adjusted(-1, -1, 1, 1), None, ink.theme.accent, 2)
+
+
+def _draw_card(diagram: _Diagram, node: int, card: QRectF) -> None:
+    ink, tree, theme = diagram.ink, diagram.tree, diagram.ink.theme
+    colours, leaf = diagram.analysis.document.colours, tree.splits.is_leaf(node)
+    chosen, lit = node == diagram.selected, node in diagram.lit
+    stroke = (
+        theme.accent if chosen or lit else theme.muted if ink.hovering("node", node) else theme.line
+    )
+    fill = (
+        theme.region_colour(colours[diagram.answers[node]])
+        if leaf
+        else theme.soft
+        if lit
+        else theme.card
+    )
+    weight = 2.5 if chosen else 1.8 if lit else 1
+    if card.height() < 17 or card.width() < 30:
+        share_bar(ink, card, tree.counts[node], colours)
+        if chosen or lit:
+            ink.box(card, None, stroke, weight)
+    else:
+        ink.box(card, fill, stroke, weight, min(7, card.height() / 5))
+        _draw_contents(diagram, node, card)
+    if (
+        not leaf
+        and ink.live
+        and (
+            diagram.layout.folded[node] or ink.hovering("node", node) or ink.hovering("fold", node)
+        )
+    ):
+        x, y = card.center().x(), card.bottom() + 5
+        ink.dot(x, y, 7, theme.card, theme.muted, 1)
+        ink.line(x - 3.5, y, x + 3.5, y, theme.text, 1.4)
+        if diagram.layout.folded[node]:
+            ink.line(x, y - 3.5, x, y + 3.5, theme.text, 1.4)
+        ink.hit(QRectF(x - 9, y - 8, 18, 17), "fold", node, "Collapse or expand this branch")
+
+
+def _draw_contents(diagram: _Diagram, node: int, card: QRectF) -> None:
+    ink, tree, analysis = diagram.ink, diagram.tree, diagram.analysis
+    room, x = card.width() - 10, card.center().x()
+    bar = 0 if card.height() < 25 else 4 if card.height() < 45 else 6
+    spare = int((card.height() - 17 - bar - 6) / 14.5)
+    counts = tree.counts[node].tolist()
+    tallies = (
+        [" · ".join(f"{count:,}" for count in counts), f"{sum(counts):,} rows"]
+        if any(counts)
+        else ["empty"]
+    )
+    impurities = _impurity_wordings(analysis, tree, node)
+    wordings = [tallies, impurities]
+    if spare == 1:
+        wordings = [[*(f"{tallies[0]}   {text}" for text in impurities), *tallies]]
+    if diagram.bag:
+        wordings.append(_bag_wordings(analysis, tree, diagram.bag, node))
+    lines = [text for choices in wordings[: max(spare, 0)] if (text := first_to_fit(choices, room))]
+    y = card.top() + (card.height() - (bar + 4 if bar else 0) - 15 * len(lines)) / 2
+    _draw_title(diagram, node, x, y, room, BODY if card.height() > 30 and room > 120 else SMALL)
+    for index, line in enumerate(lines, 1):
+        ink.text(x, y + 0.5 + 15 * index, line, colour=ink.theme.muted, align="centre")
+    if bar:
+        inset = min(9, card.width() / 10)
+        area = QRectF(card.left() + inset, card.bottom() - bar * 1.8, card.width() - 2 * inset, bar)
+        share_bar(ink, area, tree.counts[node], analysis.document.colours)
+
+
+def _draw_title(diagram: _Diagram, node: int, x: float, y: float, room: float, size: int) -> None:
+    ink, tree, analysis = diagram.ink, diagram.tree, diagram.analysis
+    if tree.splits.is_leaf(node):
+        label = int(diagram.answers[node])
+        name = shortened(tree.classes[label], room - 14, size, True)
+        name = name if len(name) > 3 or name == tree.classes[label] else ""
+        left = x - (width_of(name, size, True) + 14 if name else 9) / 2
+        ink.marker(left + 4.5, y, analysis.document.colours[label])
+        ink.text(left + 14, y, name, size=size, bold=True)
+        return
+    name, rest = rule_parts(analysis.sample, tree.splits, node)
+    letter = "xy"[tree.splits.axis[node]]
+    cut = shortened(name, room - width_of(rest, size, True), size, True)
+    other = axis_names(analysis.sample)[1 - tree.splits.axis[node]]
+    telling = cut == name or (len(cut) > 4 and not other.startswith(cut[:-1]))
+    choices = [cut + rest] * telling + [letter + rest, letter + rest.replace(" ", ""), letter]
+    ink.text(
+        x, y, first_to_fit(choices, room + 4, size, True), size=size, bold=True, align="centre"
+    )
+
+
+def _impurity_wordings(analysis: Analysis, tree: Tree, node: int) -> list[str]:
+    name, value = CRITERION_NAMES[tree.criterion], float(tree.impurities[node])
+    plain = [f"{name} {decimal(value)}", f"{name} {decimal(value, 2)}"]
+    if tree.splits.is_leaf(node) or analysis.covers("gain"):
+        return plain
+    gains = [f"gain {decimal(float(tree.gains[node]), digits)}" for digits in (3, 2)]
+    return [f"{plain[0]}   {gains[0]}", f"{plain[1]}  {gains[1]}", *plain]
+
+
+def _bag_wordings(analysis: Analysis, tree: Tree, bag: insights.Bag, node: int) -> list[str]:
+    draws, rows = f"{tree.counts[node].sum():,} draws", f"{bag.distinct[node]:,} rows"
+    if tree.splits.is_leaf(node):
+        return [f"{draws} of {rows}", rows]
+    offered = {1: "x", 2: "y"}.get(int(bag.offered[node]), "x, y")
+    return [f"{draws} of {rows}; offered {offered}", f"{rows}; offered {offered}", rows]

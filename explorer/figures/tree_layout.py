@@ -1,0 +1,52 @@
+"""Where each node of a tree goes: leaves in order, parents centred, crowded levels spread out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.arrays import Floats, Ints, Mask
+from model.trees.splits import Splits
+from model.workspace.cache import Job, work
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    levels: list[Ints]
+    """The nodes on show at each depth, from left to right."""
+    across: Floats
+    """Each node's ideal place, from 0 to 1."""
+    folded: Mask
+    """Nodes whose children are hidden."""
+    leaves: int
+
+    @property
+    def widest(self) -> int:
+        return max(map(len, self.levels))
+
+
+@work("Laying out the tree")
+def lay_out(job: Job, splits: Splits, collapsed: frozenset[int]) -> Layout:
+    start, end = splits.spans.T
+    shown, folded = np.ones(len(splits), dtype=bool), np.zeros(len(splits), dtype=bool)
+    for path in collapsed:
+        node = splits.find(path)
+        if splits.path(node) == path and not splits.is_leaf(node):
+            folded[node] = True
+            shown &= ~(
+                (start >= start[node]) & (end <= end[node]) & (splits.depth > splits.depth[node])
+            )
+    tips = np.sort(start[shown & (folded | (splits.axis < 0))])
+    across = (np.searchsorted(tips, start) + np.searchsorted(tips, end)) / (2 * len(tips))
+    nodes = np.flatnonzero(shown)
+    nodes = nodes[np.lexsort((start[nodes], splits.depth[nodes]))]
+    levels = np.split(nodes, np.flatnonzero(np.diff(splits.depth[nodes])) + 1)
+    return Layout(list(levels), across, folded, len(tips))
+
+
+def spread(ideal: Floats, gap: float) -> Floats:
+    """Rising places from 0 to 1, moved as little as will keep them `gap` apart and inside."""
+    offsets = (np.arange(len(ideal)) + 0.5) * gap
+    slack = ideal - offsets
+    even = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+    places: Floats = even.clip(0, max(1 - gap * len(ideal), 0)) + offsets
+    return places

@@ -1,0 +1,85 @@
+"""Results that follow from frozen inputs, remembered by those inputs so that none can be stale."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+
+from model.progress import Progress, unwatched
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Inputs = tuple[Hashable, ...]
+
+
+class Pending(Exception):
+    """The result is being computed elsewhere. The text says what is being done."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a piece of work is handed besides its inputs."""
+
+    progress: Progress = unwatched
+    earlier: Any = None
+    """The same work's latest result, from other inputs: a head start, never an influence."""
+
+
+@dataclass(frozen=True, eq=False)
+class Work(Generic[P, T]):
+    run: Callable[Concatenate[Job, P], T]
+    doing: str
+    keep: int
+    """How many results are kept beyond those in use."""
+
+
+def work(doing: str, keep: int = 2) -> Callable[[Callable[Concatenate[Job, P], T]], Work[P, T]]:
+    """Mark a pure function of hashable, frozen inputs as one to ask a `Cache` for."""
+    return lambda run: Work(run, doing, keep)
+
+
+class Cache:
+    """Computes on the spot. The window's subclass computes in the background instead."""
+
+    def __init__(self, progress: Progress = unwatched) -> None:
+        self.generation = 0
+        """Results asked for in the current generation are in use, and are never dropped."""
+        self._progress = progress
+        self._results: dict[Work[..., Any], dict[Inputs, tuple[Any, int]]] = {}
+
+    def get(self, item: Work[P, T], /, *inputs: P.args, **named: P.kwargs) -> T:
+        results = self._results.setdefault(item, {})
+        result: T = results[inputs][0] if inputs in results else self._compute(item, inputs)
+        self.put(item, inputs, result)
+        return result
+
+    def latest(self, item: Work[P, T]) -> tuple[Inputs, T] | None:
+        """The inputs and result that were last used."""
+        results = self._results.get(item)
+        return (
+            next(((key, results[key][0]) for key in reversed(results)), None) if results else None
+        )
+
+    def put(self, item: Work[..., T], inputs: Inputs, result: T) -> None:
+        results = self._results.setdefault(item, {})
+        known = results.pop(inputs, None)
+        results[inputs] = (result, self.generation)
+        if known is None:
+            idle = [key for key, (_, used) in results.items() if used < self.generation]
+            for key in idle[: max(len(idle) - item.keep, 0)]:
+                del results[key]
+
+    def clear(self) -> None:
+        self._results.clear()
+
+    def fork(self, progress: Progress = unwatched) -> "Cache":
+        """A cache for another thread, which starts with all that this one knows."""
+        other = Cache(progress)
+        other._results = {item: dict(results) for item, results in self._results.items()}
+        return other
+
+    def _compute(self, item: Work[..., T], inputs: Inputs) -> T:
+        return item.run(self._job(item, self._progress), *inputs)
+
+    def _job(self, item: Work[..., Any], progress: Progress) -> Job:
+        latest = self.latest(item)
+        return Job(progress, latest[1] if latest else None)

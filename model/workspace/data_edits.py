@@ -1,0 +1,162 @@
+"""Pure edits of the rows: other columns, another test set, painted points and class names."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from model.arrays import Floats, Ints, Mask
+from model.classes import MAX_CLASSES, class_name, natural_order, recode
+from model.data.columns import Choice
+from model.data.dataset import Dataset
+from model.data.holdout import held_out_counts, hold_out
+from model.errors import InputError
+from model.progress import Progress, unwatched
+from model.scoring.outputs import Classifier, Outputs
+from model.trees.sample import Sample
+from model.workspace.document import Document
+from model.workspace.opening import from_columns
+from model.workspace.tree_edits import refit, sample_of
+
+
+def use_columns(document: Document, choice: Choice) -> Document:
+    """Other columns of the same table. Settings stay; splits placed on the old axes go."""
+    source = document.source
+    assert source.table is not None
+    share = document.test_share if document.sample else None
+    fresh = from_columns(source.table, choice, share, document.shuffle)
+    same_classes = fresh.classes == document.classes and document.sample is not None
+    kept = document if same_classes else fresh
+    return replace(
+        document,
+        source=replace(fresh.source, name=source.name, credit=source.credit),
+        sample=fresh.sample,
+        test_share=fresh.test_share,
+        splits=document.splits if document.splits is None else fresh.splits,
+        placed=frozenset(),
+        colours=kept.colours,
+        positive=kept.positive,
+        classifiers=kept.classifiers,
+        current=0,
+        lower_is_positive=False,
+        threshold=None,
+        tuned_on=None,
+        challenge=None,
+    )
+
+
+def hold_out_again(
+    document: Document, share: float, shuffle: int, progress: Progress = unwatched
+) -> Document:
+    """Another test set. Whatever was fitted or tuned on the old training rows is redone or goes."""
+    if not 0 <= share <= 0.9:
+        raise InputError("The test share must be from 0 to 90%.")
+    data = sample_of(document).data
+    sample = Sample(data, hold_out(data, share, shuffle))
+    sample.prepare()
+    threshold = None if document.tuned_on else document.threshold
+    changed = replace(document, sample=sample, test_share=share, shuffle=shuffle)
+    return refit(replace(changed, threshold=threshold, tuned_on=None), progress)
+
+
+def add_points(document: Document, points: Floats, label: int) -> Document:
+    """New points of one class. Some become test rows, so that the class keeps its test share."""
+    sample = sample_of(document)
+    data, count = sample.data, len(points)
+    quotas = held_out_counts(data.counts[label] + np.arange(count + 1), document.test_share)
+    first = max(int(data.rows.max(initial=0)), document.source.total_rows) + 1
+    grown = replace(
+        data,
+        points=np.concatenate([data.points, points]),
+        labels=np.append(data.labels, np.full(count, label, dtype=data.labels.dtype)),
+        rows=np.append(data.rows, first + np.arange(count)),
+    )
+    return _drawn(document, grown, np.append(sample.test, np.diff(quotas) > 0))
+
+
+def move_point(document: Document, row: int, spot: tuple[float, float]) -> Document:
+    sample = sample_of(document)
+    points = sample.data.points.copy()
+    points[row] = spot
+    return _drawn(document, replace(sample.data, points=points), sample.test)
+
+
+def relabel(document: Document, chosen: Mask, label: int) -> Document:
+    sample = sample_of(document)
+    labels = sample.data.labels.copy()
+    if (labels[chosen] == label).all():
+        return document
+    labels[chosen] = label
+    return _drawn(document, replace(sample.data, labels=labels), sample.test)
+
+
+def erase(document: Document, chosen: Mask) -> Document:
+    sample = sample_of(document)
+    if not chosen.any():
+        return document
+    return _drawn(document, sample.data.subset(~chosen), sample.test[~chosen])
+
+
+def add_class(document: Document, name: str) -> Document:
+    if len(document.classes) == MAX_CLASSES:
+        raise InputError(f"There are {MAX_CLASSES} classes already, which is the limit.")
+    colour = min(set(range(MAX_CLASSES + 1)) - set(document.colours))
+    names = (*document.classes, _new_name(document, name))
+    return _reordered(replace(document, colours=(*document.colours, colour)), names)
+
+
+def rename_class(document: Document, label: int, name: str) -> Document:
+    old = document.classes[label]
+    if class_name(name) == old:
+        return document
+    change = {old: _new_name(document, name)}
+    pins = tuple(
+        Classifier(pin.name, tuple(_renamed(outputs, change) for outputs in pin.outputs))
+        for pin in document.classifiers
+    )
+    names = tuple(change.get(item, item) for item in document.classes)
+    return _reordered(replace(document, classifiers=pins), names)
+
+
+def _new_name(document: Document, name: str) -> str:
+    name = class_name(name)
+    if not name:
+        raise InputError("A class needs a name.")
+    if name in document.classes:
+        raise InputError(f"There is already a class called {name}.")
+    return name
+
+
+def _reordered(document: Document, names: tuple[str, ...]) -> Document:
+    """Call the classes by these names, and put them back in natural order."""
+    sample, classes = sample_of(document), natural_order(names)
+    data = replace(sample.data, labels=recode(sample.data.labels, names, classes), classes=classes)
+    return replace(
+        _drawn(document, data, sample.test),
+        colours=tuple(document.colours[names.index(name)] for name in classes),
+        positive=classes.index(names[document.positive]),
+    )
+
+
+def _renamed(outputs: Outputs, change: dict[str, str]) -> Outputs:
+    names = [change.get(name, name) for name in outputs.classes]
+    if len(set(names)) < len(names):
+        return outputs
+    classes = natural_order(names)
+
+    def moved(codes: Ints) -> Ints:
+        return recode(codes, names, classes)
+
+    scores, predicted = outputs.scores, outputs.predicted
+    return replace(
+        outputs,
+        classes=classes,
+        actual=moved(outputs.actual),
+        predicted=None if predicted is None else moved(predicted),
+        scores=None if scores is None else scores[:, [names.index(name) for name in classes]],
+    )
+
+
+def _drawn(document: Document, data: Dataset, test: Mask) -> Document:
+    """Edited points no longer match their table, so other columns cannot be chosen."""
+    source = replace(document.source, edited=True, table=None, choice=None)
+    return replace(document, source=source, sample=Sample(data, test))

@@ -1,0 +1,53 @@
+"""Undo and redo: a line of frozen documents, which share whatever they have in common."""
+
+from typing import NamedTuple
+
+from model.workspace.document import Document
+
+MOST_STEPS = 500
+MOST_ROWS = 6_000_000
+"""Older steps are forgotten once the distinct datasets in the history hold this many rows."""
+
+
+class Step(NamedTuple):
+    label: str
+    document: Document
+
+
+class History:
+    def __init__(self, document: Document) -> None:
+        self._done = [Step("", document)]
+        self._undone: list[Step] = []
+
+    @property
+    def document(self) -> Document:
+        return self._done[-1].document
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._done[-1].label if len(self._done) > 1 else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._undone[-1].label if self._undone else None
+
+    def push(self, label: str, document: Document, *, merge: bool = False) -> None:
+        """Add a step. With `merge`, a run of steps with one label is undone as one."""
+        if merge and self.undo_label == label and not self._undone:
+            self._done.pop()
+        self._done.append(Step(label, document))
+        self._undone.clear()
+        while len(self._done) > MOST_STEPS or (len(self._done) > 3 and self._rows() > MOST_ROWS):
+            del self._done[0]
+
+    def undo(self) -> None:
+        if len(self._done) > 1:
+            self._undone.append(self._done.pop())
+
+    def redo(self) -> None:
+        if self._undone:
+            self._done.append(self._undone.pop())
+
+    def _rows(self) -> int:
+        samples = {step.document.sample for step in self._done}
+        return sum(len(sample.data) for sample in samples if sample)

@@ -1,0 +1,129 @@
+"""The plane as pixels: a model's answer at each one, and the points that fall in each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from model.arrays import Floats, Ints, Mask
+from model.data.dataset import Dataset
+from model.scoring.decision import decide
+from model.trees.forest import Combine, Forest
+from model.trees.tree import Tree
+from model.workspace.cache import Job, work
+from model.workspace.view import Box, Shading
+
+LEVELS = 64
+_CELLS_AT_ONCE = 6_000_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    box: Box
+    width: int
+    height: int
+
+    def centres(self) -> tuple[Floats, Floats]:
+        """The values at the middle of each column and, from the top, of each row."""
+        x0, x1, y0, y1 = self.box
+        across, down = ((np.arange(count) + 0.5) / count for count in (self.width, self.height))
+        return x0 + across * (x1 - x0), y1 - down * (y1 - y0)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a model's shares are turned into a map."""
+
+    combine: Combine = "average"
+    positive: int = 0
+    threshold: float | None = None
+    shading: Shading = "class"
+
+
+@dataclass(frozen=True, eq=False)
+class RegionMap:
+    labels: NDArray[np.uint8]
+    """The class decided at each pixel."""
+    levels: NDArray[np.uint8]
+    """The shaded quantity, with 1 as LEVELS - 1."""
+
+
+def region_map(job: Job, fitted: Tree | Forest, reading: Reading, grid: Grid) -> RegionMap:
+    xs, ys = grid.centres()
+    labels, levels = np.empty((2, grid.height, grid.width), dtype=np.uint8)
+    band = max(_CELLS_AT_ONCE // (grid.width * len(fitted.classes)), 1)
+    for top in range(0, grid.height, band):
+        job.progress(top / grid.height)
+        rows = slice(top, top + band)
+        shares = _surface(fitted, xs, ys[rows], reading.combine)
+        labels[rows] = decided = decide(shares, reading.positive, reading.threshold)
+        if reading.shading == "positive":
+            shade = shares[..., reading.positive]
+        elif reading.shading == "class":
+            shade = _share_of(shares, decided)
+        else:
+            votes = shares if reading.combine == "vote" else _surface(fitted, xs, ys[rows], "vote")
+            shade = 1 - _share_of(votes, decide(votes))
+        levels[rows] = shade * (LEVELS - 1) + 0.5
+    return RegionMap(labels, levels)
+
+
+def _surface(fitted: Tree | Forest, xs: Floats, ys: Floats, combine: Combine) -> Floats:
+    if isinstance(fitted, Forest):
+        return fitted.surface(xs, ys, combine=combine)
+    return fitted.surface(xs, ys)
+
+
+def _share_of(shares: Floats, labels: Ints) -> Floats:
+    starts = np.arange(0, shares.size, shares.shape[-1]).reshape(labels.shape)
+    return shares.ravel()[starts + labels]
+
+
+@work("Measuring the data")
+def home_box(job: Job, data: Dataset) -> Box:
+    """The range that shows every point with a margin."""
+    if not len(data):
+        return (0.0, 10.0, 0.0, 10.0)
+    ends: list[float] = []
+    for values in data.points.T:
+        low, high = max(float(values.min()), -4e307), min(float(values.max()), 4e307)
+        margin = max((high - low) * 0.06, abs(high) * 1e-13) if high > low else abs(low) / 10 or 1.0
+        ends += [low - max(margin, 1e-305), high + max(margin, 1e-305)]
+    return ends[0], ends[1], ends[2], ends[3]
+
+
+def within(points: Floats, box: Box) -> Mask:
+    x, y = points.T
+    inside: Mask = (x >= box[0]) & (x <= box[1]) & (y >= box[2]) & (y <= box[3])
+    return inside
+
+
+def near(points: Floats, spot: tuple[float, float], reach: tuple[float, float]) -> Ints:
+    """The rows within an ellipse around a spot, nearest first."""
+    x = points[:, 0]
+    rows = np.flatnonzero((x >= spot[0] - reach[0]) & (x <= spot[0] + reach[0]))
+    with np.errstate(over="ignore"):
+        distances = np.hypot(*((points[rows] - spot) / reach).T)
+    close = distances <= 1
+    return rows[close][np.argsort(distances[close], kind="stable")]
+
+
+def cell_totals(points: Floats, labels: Ints, values: Floats, grid: Grid) -> Floats:
+    """For each cell of a grid, the sum over its points of their class's row of `values`."""
+    x0, x1, y0, y1 = grid.box
+    stride, size = grid.width + 2, (grid.width + 2) * (grid.height + 2)
+    cells = np.empty(len(points), dtype=np.intp)
+    for start in range(0, len(points), 1 << 15):  # a piece at a time stays in the processor's cache
+        x, y = points[start : start + (1 << 15)].T
+        with np.errstate(over="ignore"):
+            column = ((x - x0) / ((x1 - x0) / grid.width) + 1).clip(0, grid.width + 1)
+            row = ((y1 - y) / ((y1 - y0) / grid.height) + 1).clip(0, grid.height + 1)
+        cells[start : start + len(x)] = row.astype(np.int32) * stride + column.astype(np.int32)
+    if len(values) <= 12:
+        cells += labels * np.intp(size)
+        counts = np.bincount(cells, minlength=size * len(values)).reshape(len(values), size)
+        totals = np.einsum("cv,cs->vs", values, counts.astype(np.float64))
+    else:
+        totals = np.array([np.bincount(cells, part[labels], size) for part in values.T])
+    inner: Floats = totals.reshape(-1, grid.height + 2, stride)[:, 1:-1, 1:-1]
+    return inner

@@ -1,0 +1,101 @@
+"""New documents: from points, from a table of data or predictions, and from typed matrices."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from model.arrays import Ints
+from model.classes import MAX_CLASSES, default_positive
+from model.data.columns import Choice, choose, select, skipped_rows
+from model.data.dataset import Dataset
+from model.data.holdout import default_share, hold_out
+from model.data.predictions import Roles, classifiers, guess_roles, is_predictions
+from model.data.table import Table
+from model.errors import InputError
+from model.scoring.outputs import Classifier, Outputs
+from model.trees.sample import Sample
+from model.workspace.document import Document, Source
+
+COLOUR_NAMES = ("blue", "orange", "green", "red", "pink", "cyan", "olive", "brown")
+"""The first places of the palette. A class with one of these names gets that colour."""
+MOST_IN_A_CELL = 10**9
+
+Wanted = str | int | None
+
+
+def from_dataset(
+    data: Dataset, source: Source, share: float | None = None, shuffle: int = 0
+) -> Document:
+    share = default_share(data) if share is None else share
+    sample = Sample(data, hold_out(data, share, shuffle))
+    sample.prepare()
+    positive = default_positive(data.classes, data.counts)
+    return Document(source, colours_for(data.classes), positive, sample, share, shuffle)
+
+
+def from_table(table: Table, x: Wanted = None, y: Wanted = None, label: Wanted = None) -> Document:
+    """Data to grow trees on or, where no axis is named and it looks like one, predictions."""
+    if x is None and y is None and is_predictions(table):
+        truth = None if label is None else choose(table, label=label).label
+        return from_predictions(table, guess_roles(table, truth))
+    return from_columns(table, choose(table, x, y, label))
+
+
+def from_columns(
+    table: Table, choice: Choice, share: float | None = None, shuffle: int = 0
+) -> Document:
+    data = select(table, choice)
+    source = _source(table, (choice.x, choice.y, choice.label), data.rows)
+    return from_dataset(data, replace(source, choice=choice), share, shuffle)
+
+
+def from_predictions(table: Table, roles: Roles) -> Document:
+    found = classifiers(table, roles)
+    rows = found[0].outputs[0].rows
+    assert rows is not None
+    source = _source(table, (roles.truth, *roles.predicted, *roles.scores), rows)
+    return from_classifiers(found, replace(source, roles=roles))
+
+
+def from_classifiers(found: Sequence[Classifier], source: Source) -> Document:
+    outputs = found[0].outputs[0]
+    positive = default_positive(outputs.classes, outputs.counts)
+    return Document(source, colours_for(outputs.classes), positive, classifiers=tuple(found))
+
+
+def blank() -> Document:
+    """A canvas to paint on, whose tree grows with the points."""
+    nothing = np.zeros(0, dtype=np.intp)
+    data = Dataset(np.zeros((0, 2)), nothing, ("A", "B"), nothing)
+    return replace(from_dataset(data, Source("Blank canvas")), splits=None)
+
+
+def typed_matrix(name: str, classes: Sequence[str], cells: Sequence[Sequence[int]]) -> Classifier:
+    """A classifier known only by its confusion matrix, whose rows are the actual classes."""
+    names = tuple(text.strip() for text in classes)
+    if not 2 <= len(names) <= MAX_CLASSES:
+        raise InputError(f"A matrix needs 2 to {MAX_CLASSES} classes.")
+    if not all(names) or len(set(names)) < len(names):
+        raise InputError("Give each class a name of its own.")
+    if not all(0 <= cell <= MOST_IN_A_CELL for row in cells for cell in row):
+        raise InputError(f"Each cell must be a count from 0 to {MOST_IN_A_CELL:,}.")
+    weights = np.array(cells, dtype=np.int64).ravel()
+    if not weights.any():
+        raise InputError("Every cell is 0. Type at least one count.")
+    actual, predicted = np.divmod(np.arange(len(weights)), len(names))
+    return Classifier(name, (Outputs(names, actual, predicted, weights=weights),))
+
+
+def colours_for(classes: Sequence[str]) -> tuple[int, ...]:
+    """Palette places in class order, except that a class called "red" is red."""
+    named: dict[str, int] = {}
+    for place, colour in enumerate(COLOUR_NAMES):
+        named |= {name: place for name in [n for n in classes if n.casefold() == colour][:1]}
+    free = (place for place in range(2 * MAX_CLASSES) if place not in named.values())
+    return tuple(named[name] if name in named else next(free) for name in classes)
+
+
+def _source(table: Table, columns: Sequence[int], used: Ints) -> Source:
+    skipped = tuple(skipped_rows(table, columns, used))
+    return Source(table.name, "", table.checksum, len(table), skipped, table=table)

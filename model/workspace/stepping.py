@@ -1,0 +1,75 @@
+"""The growing algorithm slowed down: sweep x, sweep y, keep the best, go to the next leaf."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from model.errors import InputError
+from model.trees.gains import Candidate, Search, search
+from model.workspace.analysis import Analysis
+from model.workspace.document import Document
+from model.workspace.tree_edits import best_split
+from model.workspace.view import View
+
+MOST_STOPS = 24
+"""On one axis. A longer sweep strides over candidates, though it still weighs them all."""
+
+
+@dataclass(frozen=True)
+class Stop:
+    """One moment of a sweep."""
+
+    trying: Candidate
+    best: Candidate
+    """The best of all the candidates passed so far."""
+    tried: int
+    total: int
+
+
+def stops(found: Search) -> list[Stop]:
+    total = sum(int(curve.allowed.sum()) for curve in found.curves)
+    result: list[Stop] = []
+    best, before = None, 0
+    for axis, curve in enumerate(found.curves):
+        thresholds, gains = curve.thresholds[curve.allowed], curve.gains[curve.allowed]
+        marks = np.linspace(0, len(gains) - 1, min(len(gains), MOST_STOPS)).round().astype(int)
+        for start, mark in zip([0, *marks[:-1]], marks, strict=False):
+            passed = gains[start : mark + 1]
+            top = start + int(np.argmax(passed >= passed.max() - 1e-12))
+            if best is None or gains[top] > best.gain + 1e-12:
+                best = Candidate(axis, float(thresholds[top]), float(gains[top]))
+            trying = Candidate(axis, float(thresholds[mark]), float(gains[mark]))
+            result.append(Stop(trying, best, before + int(mark) + 1, total))
+        before += len(gains)
+    return result
+
+
+def current_stop(analysis: Analysis) -> Stop | None:
+    sweep = analysis.view.sweep
+    if sweep is None or not analysis.editable or not analysis.splits.is_leaf(analysis.node):
+        return None
+    moments = stops(analysis.search)
+    return moments[min(sweep, len(moments) - 1)] if moments else None
+
+
+def step(analysis: Analysis) -> tuple[Document, View]:
+    """The next moment. The document changes only when a sweep ends and its best is kept."""
+    document, view = analysis.document, analysis.view
+    stop = current_stop(analysis)
+    if stop is None or view.sweep is None:
+        return document, replace(view, selected=_next_leaf(analysis), sweep=0, detail="split")
+    if stop.tried < stop.total:
+        return document, replace(view, sweep=view.sweep + 1)
+    return best_split(document, analysis.splits, analysis.node), replace(view, sweep=None)
+
+
+def _next_leaf(analysis: Analysis) -> int:
+    """The path of the shallowest leaf that the algorithm would split."""
+    tree, growth = analysis.tree, analysis.document.growth
+    splits = tree.splits
+    for leaf in splits.leaves[np.argsort(splits.depth[splits.leaves], kind="stable")].tolist():
+        if growth.max_depth is not None and splits.depth[leaf] >= growth.max_depth:
+            break
+        if tree.impurities[leaf] > 0 and search(analysis.sample, splits, leaf, growth).best:
+            return splits.path(leaf)
+    raise InputError("The tree is finished: no leaf can be split within the growth limits.")
