@@ -8,7 +8,7 @@ from model.arrays import Floats, Ints
 from model.data.dataset import Dataset
 from model.errors import InputError
 from model.progress import Progress
-from model.trees.growing import Growth, growth_steps
+from model.trees.growing import Growth
 from model.trees.kernels.growth import Chance, grow_trees
 from model.trees.kernels.packed import Packed, fill_leaf_counts
 from model.trees.parallel import in_parallel, slices
@@ -28,12 +28,11 @@ def grow_batches(
     """Grow the trees with these numbers, unless they would not fit in memory."""
     rows = len(data)
     ranked, rules = rank(data, progress), growth.rules(rows)
-    kernel = grow_trees.sized(len(wanted) * growth_steps(rows, growth.levels))
 
     def grow_batch(part: slice, watch: Floats) -> Packed:
         count = part.stop - part.start
         scratch, trees = make_room(rows, len(data.classes), 2 * rows + 1, count, part.start)
-        kernel(ranked, rules, chance, growth.levels, scratch, trees, watch)
+        grow_trees(ranked, rules, chance, growth.levels, scratch, trees, watch)
         nodes, entries = scratch.used
         return trees._replace(
             axis=trees.axis[:nodes].copy(),

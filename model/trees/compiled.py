@@ -42,14 +42,15 @@ class Kernel(Generic[P, R]):
     def sized(self, steps: int) -> Callable[P, R]:
         """The function to call for work of about this many turns of its inner loop."""
         if self.ready or steps > INTERPRETED_STEPS or _warming.get():
-            return self._compiled
+            return self
         return self._interpreted
 
     def _interpreted(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        with np.errstate(over="ignore"):  # The random generator wraps around on purpose.
+        with np.errstate(all="ignore"):  # Machine code overflows silently, and kernels rely on it.
             return self._function(*args, **kwargs)
 
-    def _compiled(self, *args: P.args, **kwargs: P.kwargs) -> R:
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        """Run the machine code, however long it takes to get."""
         result: R
         try:
             with _lock:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import overload
 from weakref import WeakValueDictionary
 
@@ -15,6 +14,7 @@ from model.errors import InputError
 from model.progress import Cancelled, Progress, unwatched
 from model.scoring.decision import decide
 from model.trees.batches import grow_batches, leading, total_trees, unpack
+from model.trees.caching import cached
 from model.trees.checks import check_choice, check_whole
 from model.trees.growing import Growth
 from model.trees.impurity import Criterion
@@ -134,7 +134,7 @@ class Forest:
         left_out = np.asarray(proba.any(axis=1))
         return proba[left_out], left_out
 
-    @cached_property
+    @cached
     def oob_accuracy(self) -> float | None:
         """Accuracy on the rows that some tree left out. None if there are none."""
         proba, rows = self.oob_proba()

@@ -18,6 +18,9 @@ from model.trees.ranking import MAX_ROWS, make_room, rank
 from model.trees.splits import Splits
 from model.trees.tree import Tree, count_rows
 
+_DEEP = 60
+"""A generous guess at the depth of an unlimited tree, for estimating work."""
+
 
 @dataclass(frozen=True)
 class Growth:
@@ -49,11 +52,6 @@ class Growth:
 def entropy_unit(rows: int) -> float:
     """The fixed-point size of one bit: as large as leaves each term accurate to its last place."""
     return 2.0 ** (50 - (rows * rows.bit_length()).bit_length())
-
-
-def growth_steps(rows: int, levels: int) -> int:
-    """Roughly the work of growing a tree."""
-    return 3 * rows * min(levels + 1, 60)
 
 
 def grow_tree(
@@ -106,7 +104,7 @@ def extend(
     old = slice(len(splits))
     tree.axis[old], tree.value[old], tree.link[old] = splits.axis, splits.threshold, splits.left
     scratch.used[NODES] = len(splits)
-    kernel = grow_leaves.sized(growth_steps(int(ends[-1]), int(room.max())))
+    kernel = grow_leaves.sized(3 * int(ends[-1]) * min(int(room.max()) + 1, _DEEP))
 
     def grow(pending: Ints, watch: Floats) -> Splits:
         kernel(pending, ranked.values, growth.rules(len(data)), scratch, tree, watch)

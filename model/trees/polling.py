@@ -11,7 +11,7 @@ from model.progress import Progress
 from model.trees.batches import each_tree, total_trees, tree_count
 from model.trees.checks import check_choice
 from model.trees.grid import as_lines
-from model.trees.kernels import voting
+from model.trees.kernels import surface, voting
 from model.trees.kernels.chance import fill_draws
 from model.trees.kernels.packed import UNIT, Packed, mean_share
 from model.trees.parallel import DONE, STOP, THREADS, in_parallel, slices
@@ -45,8 +45,9 @@ class Poll:
         """Ask the trees about every point, or about those marked in the given order."""
         asked = self._everyone if asked is None else asked.take(self.order)
         watch = np.zeros(STOP + 1) if watch is None else watch
-        add = voting.add_at_points.sized(len(asked) * tree_count(trees) * _TYPICAL_DEPTH)
-        add(trees, self._vote, self._points, self._lows, self._highs, asked, self._totals, watch)
+        voting.add_at_points(
+            trees, self._vote, self._points, self._lows, self._highs, asked, self._totals, watch
+        )
         self.voters += asked * np.int32(tree_count(trees))
 
     def proba(self) -> Floats:
@@ -94,19 +95,17 @@ def poll_grid(
     vote, across, up = _is_vote(combine), as_lines(xs), as_lines(ys)
     width, height = len(across.rising), len(up.rising)
     proba = np.empty((height, width, classes))
-    add_corners = voting.add_corners.sized(10 * sum(len(trees.axis) for trees in batches))
-    integrate = voting.integrate.sized(2 * proba.size)
 
     def paint(band: slice, watch: Floats) -> None:
         corners = proba[band].view(np.int64)
         corners.fill(0)
-        # Each waiting node has taken at least one grid line away from the current one.
-        pending = np.empty((width + height, 5), np.int64)
+        fenced = _fenced(across.rising, up.rising[band])
+        visits = np.empty((2, max(len(trees.axis) for trees in batches) // 2 + 2, 5), np.uint32)
         for trees in batches:
-            add_corners(trees, vote, across.rising, up.rising[band], pending, corners)
+            surface.add_corners(trees, vote, *fenced, visits, corners)
         totals = np.zeros(width * classes, np.int64)
-        voters = total_trees(batches)
-        integrate(corners, voters, totals, proba[band].reshape(len(corners), -1))
+        flat = proba[band].reshape(len(corners), -1)
+        surface.integrate(flat.view(np.int64), classes, total_trees(batches), totals, flat)
 
     if width:
         list(in_parallel(paint, slices(0, height, THREADS)))
@@ -127,6 +126,16 @@ def bootstrap_draws(seed: int, tree: int, rows: int) -> Ints:
     draws = np.empty(rows, np.uint8)
     fill_draws.sized(4 * rows)(int(seed), int(tree), draws)
     return draws
+
+
+def _fenced(xs: Floats, ys: Floats) -> tuple[Floats, Floats]:
+    """Both axes' lines between infinities, and how many lines each has per unit of length."""
+    lines, density = np.full((2, max(len(xs), len(ys)) + 2), np.inf), np.empty(2)
+    lines[:, 0] = -np.inf
+    for axis, rising in enumerate([xs, ys]):
+        lines[axis, 1 : len(rising) + 1] = rising
+        density[axis] = (len(rising) - 1) / (float(rising[-1]) - float(rising[0]) or 1)
+    return lines, density
 
 
 def _is_vote(combine: Combine) -> bool:

@@ -1,13 +1,13 @@
 """A dataset divided into training and test rows, and how a tree's nodes divide those."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from model.arrays import Floats, Ints, Mask
 from model.data.dataset import Dataset
 from model.errors import InputError
+from model.trees.caching import cached
 from model.trees.kernels.growth import Ranked
 from model.trees.ranking import rank
 from model.trees.splits import Splits
@@ -24,25 +24,25 @@ class Sample:
         if self.test.dtype != bool or self.test.shape != (len(self.data),):
             raise InputError("The test rows must be given as one true or false for each row.")
 
-    @cached_property
+    @cached
     def train(self) -> Dataset:
         return self.data.subset(np.flatnonzero(~self.test)) if self.test.any() else self.data
 
-    @cached_property
+    @cached
     def held_out(self) -> Dataset:
         return self.data.subset(np.flatnonzero(self.test))
 
-    @cached_property
+    @cached
     def order(self) -> tuple[Ints, ...]:
         """For each axis, all rows from the lowest value to the highest."""
         return tuple(np.argsort(column).astype(np.int32) for column in self.data.points.T)
 
-    @cached_property
+    @cached
     def rising(self) -> tuple[Floats, ...]:
         """For each axis, the values in that order."""
         return tuple(self.data.points[order, axis] for axis, order in enumerate(self.order))
 
-    @cached_property
+    @cached
     def ranked(self) -> Ranked:
         """The training rows as growth sees them."""
         return rank(self.train)

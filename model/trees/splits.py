@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from numbers import Real
 
@@ -12,6 +11,7 @@ from numpy.typing import ArrayLike
 from model.arrays import Floats, Ints, Mask
 from model.data.dataset import as_points
 from model.errors import InputError
+from model.trees.caching import cached
 from model.trees.checks import check_whole
 from model.trees.grid import as_lines
 from model.trees.kernels import structure
@@ -50,16 +50,16 @@ class Splits:
     def is_leaf(self, node: int) -> bool:
         return bool(self.axis[node] < 0)
 
-    @cached_property
+    @cached
     def leaves(self) -> Ints:
         return np.flatnonzero(self.axis < 0)
 
-    @cached_property
+    @cached
     def inner(self) -> Ints:
         """The nodes that split."""
         return np.flatnonzero(self.axis >= 0)
 
-    @cached_property
+    @cached
     def parent(self) -> Ints:
         """-1 at the root."""
         parent = np.full(len(self), -1)
@@ -67,13 +67,13 @@ class Splits:
         parent[children] = parent[children + 1] = self.inner
         return parent
 
-    @cached_property
+    @cached
     def depth(self) -> Ints:
         depth = np.zeros(len(self), np.int64)
         structure.fill_depths.sized(len(self))(self.left, depth)
         return depth
 
-    @cached_property
+    @cached
     def boxes(self) -> Floats:
         """(nodes, 4): each region's x low, x high, y low, y high. It includes only its high edges.
 
@@ -84,7 +84,7 @@ class Splits:
         structure.fill_boxes.sized(2 * len(self))(self.axis, self.threshold, self.left, boxes)
         return boxes
 
-    @cached_property
+    @cached
     def spans(self) -> Ints:
         """(nodes, 2): the position from the left of a node's first leaf, and one past its last."""
         leaf_count = self.summed(np.ones((len(self), 1), np.int64)).ravel()

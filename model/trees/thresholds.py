@@ -7,6 +7,7 @@ import numpy as np
 from model.errors import InputError
 from model.trees.checks import check_whole
 from model.trees.kernels.scan import midpoint, rank_of
+from model.trees.ranking import MAX_ROWS
 from model.trees.sample import Sample
 from model.trees.splits import Splits
 
@@ -31,6 +32,7 @@ def nudged(sample: Sample, splits: Splits, node: int, steps: int) -> float:
     It lands midway between two of them, so it never passes the last one.
     """
     splits.check_node(node)
+    check_whole("steps", steps, -MAX_ROWS, MAX_ROWS)
     if splits.is_leaf(node):
         raise InputError("A leaf has no threshold to move.")
     axis, threshold = int(splits.axis[node]), float(splits.threshold[node])

@@ -1,13 +1,13 @@
 """A decision tree: splits, and the training rows that reach each node."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from model.arrays import Floats, Ints
 from model.scoring.decision import decide
+from model.trees.caching import cached
 from model.trees.impurity import Criterion, gain, impurity
 from model.trees.splits import Splits
 
@@ -20,12 +20,12 @@ class Tree:
     classes: tuple[str, ...]
     criterion: Criterion = "gini"
 
-    @cached_property
+    @cached
     def sizes(self) -> Ints:
         """Training rows in each node."""
         return np.asarray(self.counts.sum(axis=1))
 
-    @cached_property
+    @cached
     def shares(self) -> Floats:
         """(nodes, classes). An empty node uses its parent's; an empty root is uniform."""
         if not self.sizes[0]:
@@ -40,11 +40,11 @@ class Tree:
             shares[empty] = shares[source[empty]]
         return shares
 
-    @cached_property
+    @cached
     def impurities(self) -> Floats:
         return impurity(self.counts, self.criterion)
 
-    @cached_property
+    @cached
     def gains(self) -> Floats:
         """Each node's gain; 0 at leaves."""
         gains = np.zeros(len(self.splits))

@@ -6,6 +6,8 @@ other, keeping its order, so nothing is sorted again.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from model.arrays import Floats, Ints
 from model.trees.compiled import Kernel, helper
 from model.trees.kernels.chance import draw_bootstrap, drawn_axis
@@ -76,7 +78,7 @@ def _best_cut(
     scratch: Scratch, start: int, end: int, counts: Ints, offered: int, rules: Rules
 ) -> tuple[int, int]:
     """The axis and the first row on the right, or an axis of -1 if no cut is allowed."""
-    rows, scores = scratch.rows, scratch.scores
+    rows, scores, least = scratch.rows, scratch.scores, rules.min_samples_leaf
     first, last = 0, 1
     if offered != BOTH_AXES:
         constant = (rows[offered, start] ^ rows[offered, end - 1]) & rank_mask(offered) == 0
@@ -88,24 +90,23 @@ def _best_cut(
     if best > NO_CUT:
         floor = tie_floor(best, rules, len(counts))
         for axis in range(first, last + 1):
-            for cut in range(rules.min_samples_leaf - 1, end - start - rules.min_samples_leaf):
-                if scores[axis, cut] >= floor:
-                    return axis, start + cut + 1
+            allowed = scores[axis, least - 1 : end - start - least]
+            for cut in range(len(allowed)):
+                if allowed[cut] >= floor:
+                    return axis, start + least + cut
     return -1, 0
 
 
 @helper
 def _partition(rows: Ints, mask: int, last_left: int, spare: Ints) -> None:
     """Move the left child's rows to the front. A branch here would be mispredicted too often."""
-    lefts = rights = 0
+    rights = 0
     for i in range(len(rows)):
-        row = rows[i]
-        rows[lefts] = spare[rights] = row
-        goes_left = row & mask <= last_left & mask
-        lefts += goes_left
-        rights += 1 - goes_left
+        rows[np.uint64(i - rights)] = spare[rights] = row = rows[i]
+        rights += row & mask > last_left & mask
+    tail = rows[len(rows) - rights :]
     for i in range(rights):
-        rows[lefts + i] = spare[i]
+        tail[i] = spare[i]
 
 
 @helper

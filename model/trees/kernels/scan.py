@@ -57,52 +57,87 @@ def midpoint(low: Any, high: Any) -> Any:
 
 @helper
 def count_classes(rows: Ints, counts: Ints) -> None:
-    counts[:] = 0
-    for i in range(len(rows)):
-        counts[label_of(rows[i])] += weight_of(rows[i])
+    if len(counts) <= 4 and len(rows) >= 32:
+        # A pass for each class vectorises, while one pass for all waits on its own stores.
+        for label in range(len(counts)):
+            count = 0
+            for i in range(len(rows)):
+                count += weight_of(rows[i]) * (label_of(rows[i]) == label)
+            counts[label] = count
+    else:
+        counts[:] = 0
+        for i in range(len(rows)):
+            counts[label_of(rows[i])] += weight_of(rows[i])
 
 
 @helper
-def _score_gini(rows: Ints, axis: int, counts: Ints, left: Ints, scores: Floats) -> None:
+def _record(rows: Ints, axis: int, cut: int, score: float, scores: Floats) -> float:
+    scores[cut] = score = score if (rows[cut] ^ rows[cut + 1]) & rank_mask(axis) else NO_CUT
+    return score
+
+
+@helper
+def _score_gini(
+    rows: Ints, axis: int, counts: Ints, size: int, squares: int, left: Ints, scores: Floats
+) -> float:
     """Each side's sum of squared class counts over its size, added up."""
-    left_size = left_squares = right_size = right_squares = 0
-    for label in range(len(counts)):
-        right_size += counts[label]
-        right_squares += counts[label] * counts[label]
-    mask = rank_mask(axis)
-    for i in range(len(rows) - 1):
-        label, weight = label_of(rows[i]), weight_of(rows[i])
-        growth = weight * (2 * left[label] + weight)
+    left[:] = 0
+    best, left_size, left_squares, right_squares = NO_CUT, 0.0, 0, squares
+    for cut in range(len(rows) - 1):
+        label, weight = label_of(rows[cut]), weight_of(rows[cut])
+        rise = weight * (2 * left[label] + weight)
         left[label] += weight
-        left_squares += growth
-        right_squares += growth - 2 * weight * counts[label]
+        left_squares += rise
+        right_squares += rise - 2 * weight * counts[label]
         left_size += weight
-        right_size -= weight
-        score = left_squares * float(right_size) + right_squares * float(left_size)
-        score /= float(left_size) * right_size
-        scores[i] = score if (rows[i] ^ rows[i + 1]) & mask else NO_CUT
+        right_size = size - left_size
+        score = (left_squares * right_size + right_squares * left_size) / (left_size * right_size)
+        best = max(best, _record(rows, axis, cut, score, scores))
+    return best
+
+
+@helper
+def _score_gini_of_two(
+    rows: Ints, axis: int, counts: Ints, size: int, squares: int, scores: Floats
+) -> float:
+    """The same for a node with only two classes, as most are, in a form that vectorises."""
+    first = label_of(rows[0])
+    of_first, uncut, scale = counts[first], squares / size, 2 / size
+    # Until its score replaces them, a cut holds two sums for its left side: first class, and all.
+    bits, sums = scores.view(np.int64), 0
+    for cut in range(len(rows) - 1):
+        sums += weight_of(rows[cut]) * ((1 << 32) + 1 if label_of(rows[cut]) == first else 1)
+        bits[cut] = sums
+    # Positive floats compare as their bits do, and only a maximum of integers vectorises.
+    best = np.float64(NO_CUT).view(np.int64)
+    for cut in range(len(rows) - 1):
+        left_of_first, left_size = float(bits[cut] >> 32), float(bits[cut] & 0xFFFFFFFF)
+        surplus = left_of_first * size - left_size * of_first
+        score = uncut + scale * surplus * surplus / (left_size * (size - left_size))
+        _record(rows, axis, cut, score, scores)
+        best = max(best, bits[cut])
+    return float(np.int64(best).view(np.float64))
 
 
 @helper
 def _score_entropy(
-    rows: Ints, axis: int, counts: Ints, left: Ints, terms: Ints, scores: Floats
-) -> None:
+    rows: Ints, axis: int, counts: Ints, size: int, terms: Ints, left: Ints, scores: Floats
+) -> float:
     """Minus each side's entropy times its size, added up."""
-    left_size = right_size = class_terms = 0
+    best, left_size, class_terms = NO_CUT, 0, 0
     for label in range(len(counts)):
-        right_size += counts[label]
+        left[label] = 0
         class_terms += terms[counts[label]]
-    mask = rank_mask(axis)
-    for i in range(len(rows) - 1):
-        label, weight = label_of(rows[i]), weight_of(rows[i])
+    for cut in range(len(rows) - 1):
+        label, weight = label_of(rows[cut]), weight_of(rows[cut])
         on_left, on_right = left[label], counts[label] - left[label]
         class_terms += terms[on_left + weight] - terms[on_left]
         class_terms += terms[on_right - weight] - terms[on_right]
         left[label] += weight
         left_size += weight
-        right_size -= weight
-        score = float(class_terms - terms[left_size] - terms[right_size])
-        scores[i] = score if (rows[i] ^ rows[i + 1]) & mask else NO_CUT
+        score = float(class_terms - terms[left_size] - terms[size - left_size])
+        best = max(best, _record(rows, axis, cut, score, scores))
+    return best
 
 
 @helper
@@ -110,14 +145,21 @@ def score_cuts(
     rows: Ints, axis: int, counts: Ints, rules: Rules, left: Ints, scores: Floats
 ) -> float:
     """Score the cuts of rows sorted on the axis, and return the best allowed score."""
-    left[:] = 0
+    size = squares = present = 0
+    for label in range(len(counts)):
+        size += counts[label]
+        squares += counts[label] * counts[label]
+        present += counts[label] > 0
     if len(rules.entropy_terms):
-        _score_entropy(rows, axis, counts, left, rules.entropy_terms, scores)
+        best = _score_entropy(rows, axis, counts, size, rules.entropy_terms, left, scores)
+    elif present == 2:
+        best = _score_gini_of_two(rows, axis, counts, size, squares, scores)
     else:
-        _score_gini(rows, axis, counts, left, scores)
-    best = NO_CUT
-    for i in range(rules.min_samples_leaf - 1, len(rows) - rules.min_samples_leaf):
-        best = max(best, scores[i])
+        best = _score_gini(rows, axis, counts, size, squares, left, scores)
+    if rules.min_samples_leaf > 1:
+        best = NO_CUT
+        for cut in range(rules.min_samples_leaf - 1, len(rows) - rules.min_samples_leaf):
+            best = max(best, scores[cut])
     return best
 
 

@@ -1,6 +1,7 @@
 import gc
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from numba.core import caching
 
 from model.trees import compiled
+from model.trees.caching import cached
 from model.trees.compiled import Kernel
 from model.trees.forest import grow_forest
 from model.trees.gains import search
@@ -62,7 +64,7 @@ def test_plain_python_gives_the_same_results(monkeypatch, shape, criterion):
     expected = use_everything(shape, criterion)
     for kernel in kernels():
         monkeypatch.setattr(kernel, "ready", False)
-    monkeypatch.setattr(Kernel, "_compiled", None)
+    monkeypatch.setattr(Kernel, "__call__", Kernel._interpreted)
     for ours, theirs in zip(use_everything(shape, criterion), expected, strict=True):
         assert np.array_equal(ours, theirs)
 
@@ -90,3 +92,24 @@ def test_kernels_compile_where_no_cache_can_be_written(monkeypatch):
     assert kernel.sized(10**9)(21) == 42
     assert kernel._dispatcher.stats.cache_path is None
     kernel.ready = False
+
+
+def test_one_objects_slow_attribute_does_not_hold_up_anothers():
+    started, other_done = threading.Event(), threading.Event()
+
+    class Lazy:
+        @cached
+        def answer(self):
+            if self is slow:
+                started.set()
+                return other_done.wait(5)
+            return []
+
+    slow, quick = Lazy(), Lazy()
+    thread = threading.Thread(target=lambda: slow.answer)
+    thread.start()
+    started.wait(5)
+    assert quick.answer is quick.answer
+    other_done.set()
+    thread.join()
+    assert slow.answer

@@ -62,11 +62,12 @@ def test_a_forests_splits_are_best_for_its_draws_on_the_offered_axes(growth, max
 
 
 @pytest.mark.parametrize("criterion", ["gini", "entropy"])
-def test_rounding_does_not_break_a_tie_in_a_large_node(criterion):
-    for seed in range(8):
-        half = np.random.default_rng(seed).integers(2 + seed % 2, size=200_000)
-        data = on_a_line(np.arange(400_000), np.concatenate([half, half[::-1]]))
-        assert grow_tree(data, criterion, max_depth=1).splits.threshold[0] < 200_000
+def test_rounding_does_not_break_ties_in_large_nodes(criterion):
+    """Copies of every row leave the gains as they are, but not their rounding."""
+    for seed in range(60):
+        data = tie_ridden(seed)
+        copied = data.subset(np.repeat(np.arange(len(data)), 1001))
+        assert same_splits(grow_tree(copied, criterion).splits, grow_tree(data, criterion).splits)
 
 
 @pytest.mark.parametrize("growth", GROWTHS)
