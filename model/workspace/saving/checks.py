@@ -1,0 +1,203 @@
+"""What a document must satisfy beyond its types. Kernels index with its numbers unchecked."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import fields, is_dataclass
+from typing import Any, get_args
+
+import numpy as np
+
+from model.classes import MAX_CLASSES
+from model.data.dataset import Dataset
+from model.data.table import MAX_COLUMNS, MAX_ROWS, NOT_KEPT, Column, Table
+from model.errors import InputError
+from model.progress import Progress
+from model.scoring.outputs import Classifier, Outputs, Scored
+from model.trees.growing import Growth
+from model.trees.sample import Sample
+from model.trees.splits import Splits
+from model.workspace.document import Challenge, Document, Source
+from model.workspace.opening import MOST_IN_A_CELL
+from model.workspace.saving.archive import MAX_BYTES, Array, Unsupported
+
+MAX_SCENES = 1_000
+MAX_POINTS = 2 * MAX_ROWS
+"""In all of a file's samples together. It bounds row numbers too: painting adds to a table's."""
+MAX_NODE_COUNTS = 50_000_000
+"""A tree's nodes times the classes, since a count is held for each pair."""
+_MOST_SETTING = 2**31 - 1
+"""The most that a box for a number can show."""
+
+
+def check(document: Document, progress: Progress) -> list[Sample]:
+    """Refuse a document that could not be worked on. Returns its samples, each once."""
+    parts = list(_parts(document, set()))
+    samples = [part for part in parts if isinstance(part, Sample)]
+    # Parts may share arrays, so the size of the file does not bound the work that they make.
+    arrays = (item for part in parts for item in _values(part) if isinstance(item, np.ndarray))
+    if sum(array.nbytes for array in arrays) > 2 * MAX_BYTES:
+        raise Unsupported("it is too large; its parts use the same numbers too many times")
+    if sum(len(sample.data) for sample in samples) > MAX_POINTS:
+        raise Unsupported(f"it is too large; the limit is {MAX_POINTS:,} points in all scenes")
+    if len(document.scenes) > MAX_SCENES:
+        raise Unsupported(f"it is too large; the limit is {MAX_SCENES:,} scenes")
+    for done, part in enumerate(parts):
+        progress(done / len(parts))
+        if rule := _RULES.get(type(part)):
+            rule(part)
+    return samples
+
+
+def _parts(value: object, seen: set[int]) -> Iterator[object]:
+    """Every record within a value, once, after those that it holds."""
+    if isinstance(value, tuple):
+        for item in value:
+            yield from _parts(item, seen)
+    elif is_dataclass(value) and id(value) not in seen:
+        seen.add(id(value))
+        yield from _parts(_values(value), seen)
+        yield value
+
+
+def _values(record: Any) -> tuple[object, ...]:
+    return tuple(getattr(record, field.name) for field in fields(record))
+
+
+def _document(document: Document) -> None:
+    pinned = [outputs for item in document.classifiers for outputs in item.outputs]
+    _require(len(document.classifiers) <= MAX_COLUMNS, "the classifiers")
+    if document.sample is None:
+        _require(0 <= document.current < len(document.classifiers), "the choice of classifier")
+        _require(all(outputs.counts.any() for outputs in pinned), "a classifier's rows")
+        _require(document.challenge is None, "the challenge")
+    else:
+        _require(0 <= document.current < MAX_COLUMNS, "the choice of classifier")
+        _require(all(o.scores is None or o.scores.ndim == 2 for o in pinned), "the pinned scores")
+    classes, colours = len(document.classes), document.colours
+    _require(0 <= document.positive < classes, "the positive class")
+    _require(len(colours) >= classes and _below(colours, 2 * MAX_CLASSES), "the colours")
+    _require(0 <= document.test_share < 1, "the test share")
+    _require(0 <= document.shuffle < 2**63, "the seed of the test set")
+    _require(2 <= document.folds <= 1_000, "the number of folds")
+    _require(not np.isnan(document.threshold or 0.0), "the threshold")
+    _require(all(path >= 1 for path in document.placed), "the splits placed by hand")
+    _require(not any(scene.document.scenes for scene in document.scenes), "the scenes")
+    trees = (document.splits, *(document.challenge.attempts if document.challenge else ()))
+    if max(len(tree or ()) for tree in trees) * classes > MAX_NODE_COUNTS:
+        raise Unsupported("its tree is too large for so many classes")
+
+
+def _source(source: Source) -> None:
+    choice, roles = source.choice, source.roles
+    columns = [choice.x, choice.y, choice.label] if choice else []
+    columns += [roles.truth, *roles.predicted, *roles.scores] if roles else []
+    width = len(source.table.columns) if source.table else MAX_COLUMNS
+    _require(_below(columns, width), "the choice of columns")
+    counts = [source.total_rows, *(line for line, _ in source.skipped)]
+    _require(source.total_rows <= MAX_ROWS and _below(counts, 2**63), "the count of rows")
+
+
+def _dataset(data: Dataset) -> None:
+    _classes(data.classes)
+    _require(_whole(data.labels, len(data), 0, len(data.classes) - 1), "the labels")
+    _require(_finite(data.points, (len(data), 2)), "the points")
+    _require(_rising(data.rows, len(data)), "the row numbers")
+
+
+def _splits(splits: Splits) -> None:
+    _require(splits.axis.dtype == np.int8 and splits.left.dtype == np.int32, "the tree")
+    try:
+        splits.check()
+    except InputError as error:
+        raise ValueError("there is a fault in the tree") from error
+
+
+def _growth(growth: Growth) -> None:
+    limits = (growth.max_depth or 0, growth.min_samples_leaf)
+    _require(_below(limits, _MOST_SETTING), "the growth limits")
+
+
+def _challenge(challenge: Challenge) -> None:
+    _require(_below((challenge.limit, len(challenge.attempts)), 10_000), "the challenge")
+
+
+def _classifier(classifier: Classifier) -> None:
+    _require(0 < len(classifier.outputs) <= len(get_args(Scored)), "a classifier's rows")
+
+
+def _outputs(outputs: Outputs) -> None:
+    _classes(outputs.classes)
+    size, classes = len(outputs.actual), len(outputs.classes)
+    predicted, scores, weights = outputs.predicted, outputs.scores, outputs.weights
+    _require(size <= MAX_POINTS and _whole(outputs.actual, size, 0, classes - 1), "the labels")
+    _require(predicted is not None or scores is not None, "the predictions")
+    _require(predicted is None or _whole(predicted, size, 0, classes - 1), "the predictions")
+    _require(scores is None or _finite(scores, (size, classes)[: scores.ndim]), "the scores")
+    _require(outputs.rows is None or _rising(outputs.rows, size), "the row numbers")
+    if weights is not None:
+        fits = weights.dtype == np.int64 and outputs.rows is None and size <= MAX_CLASSES**2
+        _require(fits and _whole(weights, size, 0, MOST_IN_A_CELL), "a matrix's counts")
+
+
+def _table(table: Table) -> None:
+    size, width = len(table), len(table.columns)
+    _require(0 < size <= MAX_ROWS and 0 < width <= MAX_COLUMNS, "the size of the table")
+    _require(all(len(column.codes) == size for column in table.columns), "the size of the table")
+    _require(len(set(table.names)) == width, "the names of the columns")
+    _require(_whole(table.lines, size, 0, 2**62), "the line numbers")
+    _require(_whole(table.misfits, len(table.misfits), 0, size - 1), "the line numbers")
+    _require(0 <= (table.declared_class or 0) < width, "the choice of columns")
+
+
+def _column(column: Column) -> None:
+    size, words, numbers = len(column.codes), len(column.words), column.numbers
+    shapes = [(words,)] if column.coded else [(size,), (0,)]
+    _require(
+        len(column.absent) == words
+        and _whole(column.codes, size, 0 if column.coded else NOT_KEPT, words - 1)
+        and numbers.dtype == np.float64
+        and numbers.shape in shapes
+        and not np.isinf(numbers).any(),
+        "a column of the table",
+    )
+
+
+_RULES: dict[type, Callable[[Any], None]] = {
+    Challenge: _challenge,
+    Classifier: _classifier,
+    Column: _column,
+    Dataset: _dataset,
+    Document: _document,
+    Growth: _growth,
+    Outputs: _outputs,
+    Source: _source,
+    Splits: _splits,
+    Table: _table,
+}
+
+
+def _require(holds: object, what: str) -> None:
+    if not holds:
+        raise ValueError(f"there is a fault in {what}")
+
+
+def _classes(names: Sequence[str]) -> None:
+    _require(2 <= len(set(names)) == len(names) <= MAX_CLASSES, "the names of the classes")
+
+
+def _below(numbers: Sequence[int], end: int) -> bool:
+    return all(0 <= number < end for number in numbers)
+
+
+def _whole(array: Array, size: int, least: int, most: int) -> bool:
+    if array.dtype.kind != "i" or array.shape != (size,):
+        return False
+    return not size or least <= int(array.min()) <= int(array.max()) <= most
+
+
+def _rising(rows: Array, size: int) -> bool:
+    # A model pinned while resampling has scored some rows twice.
+    return _whole(rows, size, 0, MAX_POINTS) and bool((rows[1:] >= rows[:-1]).all())
+
+
+def _finite(array: Array, shape: tuple[int, ...]) -> bool:
+    return array.dtype == np.float64 and array.shape == shape and bool(np.isfinite(array).all())

@@ -1,0 +1,35 @@
+"""A saved view made safe to show. It is not worth refusing a file for, so a bad value is reset."""
+
+import math
+from dataclasses import replace
+
+from model.classes import MAX_CLASSES
+from model.scoring.metrics import METRICS
+from model.trees.forest import MAX_TREES
+from model.workspace.view import Box, View
+
+
+def sound_view(view: View) -> View:
+    sound = {
+        "panels": len(set(view.panels)) == len(view.panels),
+        "selected": view.selected >= 1,
+        "collapsed": all(path >= 1 for path in view.collapsed),
+        "zoom": _has_area(view.zoom),
+        "tree_zoom": _has_area(view.tree_zoom),
+        "probe": all(map(math.isfinite, view.probe or ())),
+        "sweep": 0 <= (view.sweep or 0) < 2**31,
+        "metric": view.metric in METRICS,
+        "prevalence": 0 <= (view.prevalence or 0) <= 1,
+        "rival": 0 <= view.rival < 2**31,
+        "member": 0 <= view.member < MAX_TREES,
+        "trees_shown": view.trees_shown is None or 1 <= view.trees_shown <= MAX_TREES,
+        "resample": 0 <= view.resample < 2**63,
+        "cell": all(0 <= label < MAX_CLASSES for label in view.cell or ()),
+    }
+    return replace(view, **{name: getattr(View(), name) for name in sound if not sound[name]})
+
+
+def _has_area(box: Box | None) -> bool:
+    """Whether floats can tell its edges apart, and hold the distance between them."""
+    spans = (box[:2], box[2:]) if box else ()
+    return all(1e-13 * abs(low) + 1e-305 < high - low < 1e308 for low, high in spans)
