@@ -1,0 +1,201 @@
+import random
+from contextlib import suppress
+from dataclasses import replace
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
+
+import numpy as np
+import pytest
+
+from model import InputError
+from model.workspace import comparing, data_edits, insights
+from model.workspace.analysis import Analysis
+from model.workspace.saving import archive, checks, load
+from model.workspace.view import View
+from tests.model.test_saving import FORMAT_1
+from tests.model.workspaces import Opened, plain
+
+VALUES = [
+    *(None, True, -1, 0, 1, 2, 3, 100, 2**31, 2**70, 0.5, -1e308, "", "cv", "tree", [], [0], {}),
+    *({"$float": "nan"}, {"$float": "inf"}, {"$int": "f" * 5000}, {"$int": "z"}, {"$array": -1}),
+]
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "work.forest"
+
+
+def refusal(path):
+    with pytest.raises(InputError) as caught:
+        load(path)
+    text = str(caught.value)
+    assert path.name in text and "\n" not in text and len(text) < 250
+    return text
+
+
+def test_files_that_are_no_workspace(path):
+    assert "no such file" in refusal(path).lower()
+    assert "not an ordinary file" in refusal(path.parent)
+    for data in b"", b"x,y,class\n":
+        path.write_bytes(data)
+        assert "not a Forest Explorer workspace" in refusal(path)
+    with ZipFile(path, "w") as zipped:
+        zipped.writestr("sheet.xml", "")
+    assert "not a Forest Explorer workspace" in refusal(path)
+
+
+def test_a_cut_or_altered_file(path):
+    data = FORMAT_1.read_bytes()
+    path.write_bytes(data[: len(data) // 2])
+    assert "is damaged" in refusal(path)
+    path.write_bytes(data.replace(b'"folds":4', b'"folds":3'))
+    assert "is damaged" in refusal(path)
+
+
+def test_a_newer_file_is_told_from_a_damaged_one(path):
+    file = Opened(FORMAT_1)
+    file.contents = {"format": 2, "arrays": "otherwise"}
+    assert "newer Forest Explorer, in format 2" in refusal(file.write(path))
+
+
+def test_sizes_are_refused_before_memory_is_taken(path, monkeypatch):
+    file = Opened(FORMAT_1)
+    file.contents["arrays"][0]["shape"] = [10**9, 10**9]
+    assert "not of the stated size" in refusal(file.write(path))
+    file.set_array(0, np.zeros(3_000_000))
+    assert "far more than its own size" in refusal(file.write(path, ZIP_DEFLATED))
+    assert "is damaged" in refusal(Opened(FORMAT_1).write(path, ZIP_BZIP2))
+    file = Opened(FORMAT_1)
+    file.contents["more"] = [[]] * archive.MAX_BRACKETS
+    assert "too large" in refusal(file.write(path))
+    with path.open("wb") as sparse:
+        sparse.truncate(archive.MAX_BYTES + 1)
+    assert "too large; the limit for a workspace is 2,000 MB" in refusal(path)
+    monkeypatch.setattr(checks, "MAX_POINTS", 350)
+    assert "350 points in all scenes" in refusal(FORMAT_1)
+
+
+def test_endless_nesting(path):
+    with ZipFile(path, "w") as zipped:
+        zipped.writestr(archive.CONTENTS, '{"format":1,"a":' + "[" * 100_000 + "]" * 100_000 + "}")
+    assert "is damaged" in refusal(path)
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "value", "cause"),
+    [
+        ("dataset", "labels", 3, "labels"),
+        ("dataset", "labels", -1, "labels"),
+        ("dataset", "points", np.nan, "points"),
+        ("dataset", "rows", 2**40, "row numbers"),
+        ("splits", "left", 99, "tree"),
+        ("splits", "axis", 2, "tree"),
+        ("outputs", "predicted", 3, "predictions"),
+        ("outputs", "scores", np.inf, "scores"),
+        ("table", "lines", -1, "line numbers"),
+    ],
+)
+def test_numbers_that_kernels_would_trust(path, kind, field, value, cause):
+    file = Opened(FORMAT_1)
+    file.arrays[file.first(kind)[field]["$array"]][-1] = value
+    assert refusal(file.write(path)).endswith(f"is damaged: there is a fault in the {cause}.")
+
+
+def test_a_part_written_in_place_is_checked_too(path):
+    file = Opened(FORMAT_1)
+    file.contents["document"]["splits"] = {**file.first("splits"), "left": {"$array": 0}}
+    assert "fault in the tree" in refusal(file.write(path))
+
+
+def test_unsound_view_values_are_reset(path):
+    bad = {"zoom": [1, 1, 0, 1], "cell": [-1, 0], "metric": "?", "member": -2, "selected": 0}
+    file = Opened(FORMAT_1)
+    file.contents["view"] |= bad
+    file.contents["document"]["scenes"][0]["view"] |= bad
+    document, view = load(file.write(path))
+    whole, whole_view = load(FORMAT_1)
+    assert view == replace(whole_view, **{name: getattr(View(), name) for name in bad})
+    assert document.scenes[0].view == whole.scenes[0].view
+
+
+def test_altered_bytes_are_refused_or_change_nothing(path):
+    data, whole, chance = FORMAT_1.read_bytes(), plain(load(FORMAT_1)), random.Random(0)
+    directory = data.index(b"PK\x01\x02")
+    for _ in range(200):
+        damaged = bytearray(data)
+        start = chance.choice([0, directory, len(data) - 22])
+        damaged[chance.randrange(start, len(data))] = chance.randrange(256)
+        path.write_bytes(damaged)
+        with suppress(InputError):
+            assert plain(load(path)) == whole
+
+
+def places(value):
+    """Each container in some JSON with each of its keys; of a long list, only the first few."""
+    for key in value if isinstance(value, dict) else range(len(value))[:40]:
+        yield value, key
+        if isinstance(value[key], dict | list) and key not in ("words", "absent", "arrays"):
+            yield from places(value[key])
+
+
+def mutate(file, chance):
+    if chance.random() < 0.7:
+        found = list(places(file.contents))
+        (holder, key), (other, other_key) = chance.choice(found), chance.choice(found)
+        if isinstance(holder[key], int) and chance.random() < 0.5:
+            holder[key] += chance.choice([-2, -1, 1, 2])
+        elif chance.random() < 0.15:
+            del holder[key]
+        else:
+            swap = [] if isinstance(other[other_key], dict | list) else [other[other_key]]
+            holder[key] = chance.choice(VALUES + swap)
+        return
+    number = chance.randrange(len(file.arrays))
+    array = file.arrays[number]
+    with np.errstate(all="ignore"):
+        if array.size and chance.random() < 0.5:
+            value = np.array(chance.choice([-1, 0, 1, 2, 127, 1e9, 1e308, np.nan]))
+            array.flat[chance.randrange(array.size)] = value.astype(array.dtype)
+            return
+        other = array.astype(chance.choice(["?", "i1", "i2", "i4", "i8", "f8"]))
+    shapes = [array[:0], array[1:], array[::-1], array.ravel(), array[:, None], array.T]
+    file.set_array(number, chance.choice([other, other, other, np.zeros_like(array), *shapes]))
+
+
+def work_on(document, view):
+    analysis = Analysis(document, view)
+    with suppress(InputError):
+        assert analysis.statement
+        found = comparing.entries(analysis)
+        assert comparing.conclusions(analysis, found[0], found[-1])
+        assert analysis.evaluation.metric("accuracy") is not None
+        if document.sample:
+            assert analysis.node < len(analysis.tree.splits) and analysis.search
+            insights.marked_rows(analysis)
+            data_edits.hold_out_again(document, document.test_share, document.shuffle)
+        if document.challenge:
+            comparing.contenders(analysis)
+    if document.source.table and document.source.choice:
+        with suppress(InputError):
+            data_edits.use_columns(document, document.source.choice)
+
+
+def test_a_mutated_file_is_refused_or_works(path):
+    whole, view = load(FORMAT_1)
+    known = [plain((scene.document, scene.view)) for scene in whole.scenes]
+    known.append(plain((replace(whole, scenes=()), view)))
+    opened = 0
+    for seed in range(300):
+        file = Opened(FORMAT_1)
+        mutate(file, random.Random(seed))
+        try:
+            document, view = load(file.write(path))
+        except InputError:
+            refusal(path)
+            continue
+        opened += 1
+        states = [(scene.document, scene.view) for scene in document.scenes]
+        for state in *states, (replace(document, scenes=()), view):
+            if plain(state) not in known:
+                work_on(*state)
+    assert 30 < opened < 270

@@ -1,0 +1,188 @@
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+from zipfile import ZIP_DEFLATED
+
+import numpy as np
+import pytest
+
+from explorer.examples import example, recipes
+from model import Dataset, InputError, grow_tree
+from model.data.columns import Choice
+from model.data.reading import read_table
+from model.progress import Cancelled
+from model.workspace import data_edits, opening, tree_edits
+from model.workspace.analysis import Analysis
+from model.workspace.document import Scene, Source
+from model.workspace.saving import is_workspace, load, save
+from model.workspace.view import View
+from tests.model.workspaces import Opened, plain, rich
+
+FORMAT_1 = Path(__file__).with_name("format-1.forest")
+"""Never to be saved again: it stands for the files that users already have."""
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "work.forest"
+
+
+def test_everything_comes_back_exactly(path):
+    saved = rich()
+    save(path, *saved, all_columns=True)
+    assert plain(load(path)) == plain(saved)
+
+
+@pytest.mark.parametrize("key", [*recipes(), None])
+def test_every_example_and_the_blank_canvas_come_back(path, key):
+    document = example(key) if key else opening.blank()
+    save(path, document, View(), all_columns=True)
+    assert plain(load(path)[0]) == plain(document)
+
+
+def known_part(ours, theirs):
+    """Our values for the keys that the file has. Fields added since are left out."""
+    if isinstance(theirs, dict):
+        return {key: known_part(ours[key], item) for key, item in theirs.items()}
+    if isinstance(theirs, list):
+        return [known_part(a, b) for a, b in zip(ours, theirs, strict=True)]
+    return ours
+
+
+def test_format_1_opens_with_every_value_in_its_field():
+    file = Opened(FORMAT_1)
+    held = file.plain([file.contents["document"], file.contents["view"]])
+    assert known_part(plain(load(FORMAT_1)), held) == held
+
+
+def test_format_1_gives_the_numbers_that_it_gave_when_saved():
+    document, view = load(FORMAT_1)
+    analyses = [Analysis(document, view), *(Analysis(s.document, s.view) for s in document.scenes)]
+    assert [(a.evaluation.matrix.tolist(), a.evaluation.metric("auc")) for a in analyses] == [
+        ([[89, 7, 1], [5, 36, 2], [3, 10, 69]], 0.9074314668052488),
+        ([[42, 1, 2], [2, 16, 2], [0, 1, 36]], 0.8902439024390244),
+        ([[42, 1, 2], [2, 16, 2], [0, 1, 36]], 0.8902439024390244),
+        ([[5, 0], [0, 6]], 1.0),
+        ([[66, 34], [6, 294]], None),
+        ([[1, 2], [2, 1]], 0.1111111111111111),
+    ]
+    shares = analyses[0].whole_forest.predict_proba([view.probe])
+    assert shares.tolist() == [[0.08954735740450026, 0.9104526425954997, 0.0]]
+    assert len(data_edits.use_columns(document, Choice(3, 5, 0)).sample.data) == 342
+
+
+def test_fields_and_kinds_of_later_releases_are_ignored_and_absent_ones_default(path):
+    file = Opened(FORMAT_1)
+    file.contents["shared"].append({"kind": "novelty", "fields": {"size": 1}})
+    file.contents["document"]["novelty"] = {"$shared": len(file.contents["shared"]) - 1}
+    del file.contents["view"]["transposed"]
+    document, view = load(FORMAT_1)
+    assert plain(load(file.write(path))) == plain((document, replace(view, transposed=False)))
+
+
+def test_a_file_zipped_again_with_compression_opens(path):
+    assert plain(load(Opened(FORMAT_1).write(path, ZIP_DEFLATED))) == plain(load(FORMAT_1))
+
+
+def test_scenes_share_their_rows_in_the_file_and_after_it(path):
+    document = example()
+    moved = data_edits.move_point(document, 0, (1.0, 2.0))
+    scenes = (Scene("", document, View()),) * 20 + (Scene("", moved, View()),)
+    save(path, replace(document, scenes=scenes), View())
+    assert sum(array.shape == (342, 2) for array in Opened(path).arrays) == 2
+    loaded, _ = load(path)
+    assert all(scene.document.sample is loaded.sample for scene in loaded.scenes[:20])
+    other = loaded.scenes[20].document.sample
+    assert other.data.labels is loaded.sample.data.labels
+    assert {"ranked", "rising"} <= vars(other).keys()
+
+
+def test_unused_columns_and_folders_are_left_out_unless_asked_for(tmp_path, path):
+    table = tmp_path / "private-folder" / "marks.csv"
+    table.parent.mkdir()
+    rows = [f"{i}.5,{i % 7}.25,{'AB'[i % 2]},Zelda{i},{98765.4321 + i}" for i in range(40)]
+    table.write_text("\n".join(["u,v,group,pupil,salary", *rows, ",1,A,Zelda,7"]))
+    document = opening.from_table(read_table(table), "u", "v", "group")
+    document = replace(document, scenes=(Scene("", document, View()),))
+    secrets = [b"pupil", b"salary", b"Zelda", np.float64(98765.4321).tobytes()]
+    for all_columns in True, False:
+        save(path, document, View(), all_columns=all_columns)
+        data = path.read_bytes()
+        assert [secret in data for secret in secrets] == [all_columns] * 4
+        assert b"private-folder" not in data
+    source = load(path)[0].scenes[0].document.source
+    assert (source.table, source.choice, source.checksum) == (None, None, document.source.checksum)
+
+
+def test_a_tree_3000_deep_keeps_its_paths(path):
+    data = Dataset.from_arrays(np.arange(6002).reshape(-1, 2), np.arange(3001) % 2)
+    splits = grow_tree(data).splits
+    deepest = splits.path(int(splits.depth.argmax()))
+    document = tree_edits.adopt(opening.from_dataset(data, Source("Deep"), 0), splits)
+    saved = replace(document, placed=frozenset({deepest // 2})), View(selected=deepest)
+    save(path, *saved)
+    assert deepest.bit_length() > 3000
+    assert plain(load(path)) == plain(saved)
+
+
+def test_odd_values_are_saved(path):
+    odd = replace(example(), source=Source("caf\udce9"), positive=np.int64(2), threshold=np.inf)
+    save(path, odd, View(selected=2**20_000, probe=(np.float64(1e300), -0.0)))
+    document, view = load(path)
+    assert (document.source.name, document.positive, document.threshold) == ("caf?", 2, np.inf)
+    assert (view.selected, view.probe) == (2**20_000, (1e300, 0.0))
+
+
+def test_a_workspace_is_known_by_name_or_by_contents(tmp_path):
+    (tmp_path / "download.zip").write_bytes(FORMAT_1.read_bytes())
+    (tmp_path / "a.csv").write_text("x,y")
+    names = ["download.zip", "ABSENT.FOREST", "a.csv", "absent.csv"]
+    assert [is_workspace(tmp_path / name) for name in names] == [True, True, False, False]
+
+
+def test_what_could_not_be_opened_does_not_replace_a_good_file(path):
+    path.write_bytes(b"earlier")
+    with pytest.raises(InputError, match=r"Cannot save work\.forest: .* the positive class"):
+        save(path, replace(example(), positive=9), View())
+    assert path.read_bytes() == b"earlier"
+
+
+def test_a_cancelled_save_leaves_the_earlier_file(path):
+    def cancel_late(share):
+        if share > 0.8:
+            raise Cancelled
+
+    path.write_bytes(b"earlier")
+    with pytest.raises(Cancelled):
+        save(path, *rich(), progress=cancel_late)
+    assert [file.read_bytes() for file in path.parent.iterdir()] == [b"earlier"]
+
+
+def child(path, code):
+    """A process that has loaded a workspace, and runs the code."""
+    start = "import sys; from model.workspace.saving import *; work = load(sys.argv[1])\n"
+    command = [sys.executable, "-c", start + code, FORMAT_1, path]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen(command, text=True, cwd=Path(__file__).parents[2], **pipes)
+
+
+def test_a_kill_during_a_save_leaves_the_earlier_file(path):
+    save(path, example("iris"), View())
+    earlier = path.read_bytes()
+    pause = "lambda share: share > 0.9 and input('half written\\n')"
+    with child(path, f"save(sys.argv[2], *work, progress={pause})") as process:
+        assert process.stdout.readline() == "half written\n"
+        process.kill()
+    assert path.read_bytes() == earlier
+    assert [draft.stat().st_size > 0 for draft in path.parent.glob(".*.part")] == [True]
+
+
+def test_a_full_disk_leaves_the_earlier_file_and_says_so(path):
+    pytest.importorskip("resource")
+    path.write_bytes(b"earlier")
+    limit = "from resource import *; setrlimit(RLIMIT_FSIZE, (20_000, 20_000))"
+    with child(path, f"{limit}; save(sys.argv[2], *work)") as process:
+        last = process.communicate()[1].splitlines()[-1]
+    assert last.endswith("InputError: Cannot write work.forest: file too large.")
+    assert [file.read_bytes() for file in path.parent.iterdir()] == [b"earlier"]
