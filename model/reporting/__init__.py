@@ -1,0 +1,1 @@
+"""What reports say, and every format that is plain text."""

@@ -1,0 +1,173 @@
+"""What a report says, in order. HTML, PDF and Markdown are all made from this one list."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from model.formula import decimal
+from model.reporting import tables
+from model.reporting.blocks import (
+    Block,
+    Command,
+    Heading,
+    Headlines,
+    Paragraph,
+    Picture,
+    Table,
+    Title,
+)
+from model.reporting.setting import data_facts, model_facts, rows_table
+from model.reporting.trees import rules_table
+from model.scoring.explanation import explain
+from model.scoring.metrics import METRICS
+from model.workspace import comparing, insights
+from model.workspace.analysis import Analysis
+from model.workspace.view import View
+
+_HEADLINES = ("accuracy", "recall", "precision", "specificity", "f1", "auc")
+_WIDEST_LEVEL, _MOST_LEVELS = 6, 7
+"""As much of a tree as can be read on a page."""
+_MOST_SKIPPED = 10
+_FEW_CLASSES = 4
+
+
+def report(analysis: Analysis, command: str | None) -> list[Block]:
+    analysis = _uncluttered(analysis)
+    return [
+        Title(analysis.document.source.name, analysis.statement),
+        *_summary(analysis),
+        *_data(analysis),
+        *_model(analysis),
+        *_results(analysis),
+        *_comparison(analysis),
+        Heading("What the metrics mean"),
+        Paragraph(
+            "TP and FN count the positive rows that were found and missed. "
+            "TN and FP count the other rows that were cleared and wrongly called positive."
+        ),
+        tables.definitions_table(analysis),
+        *_reproduction(command),
+    ]
+
+
+def _uncluttered(analysis: Analysis) -> Analysis:
+    """Without the zoom, covers and marks of the moment, but with all that decides the numbers."""
+    view = analysis.view
+    kept = ("transposed", "against_rest", "trees_shown", "side_by_side", "resample", "rival")
+    return replace(analysis, view=View(**{name: getattr(view, name) for name in kept}))
+
+
+def _summary(analysis: Analysis) -> Iterator[Block]:
+    result, document = analysis.evaluation, analysis.document
+    keys = [key for key in _HEADLINES if result.curve or not METRICS[key].needs_scores]
+    spans = (" to ".join(map(decimal, result.interval(key) or ())) for key in keys)
+    yield Headlines(
+        [
+            (METRICS[key].name, decimal(result.metric(key)), span)
+            for key, span in zip(keys, spans, strict=True)
+        ]
+    )
+    majority, baseline = insights.baseline(analysis)
+    sentences = [
+        explain(result, "accuracy").sentence,
+        f"Always answering {majority} would get {np.trace(baseline.matrix):,} right.",
+        *(
+            explain(result, key).sentence
+            for key in ("recall", "precision")
+            if result.metric(key) is not None
+        ),
+        "The ranges above are 95% intervals.",
+    ]
+    if analysis.scored == "train":
+        sentences.append("The model was fitted to these same rows, so the scores flatter it.")
+    elif document.threshold is not None and document.tuned_on == analysis.scored:
+        sentences.append("The threshold was tuned on these same rows, so the scores flatter it.")
+    yield Paragraph(" ".join(sentences))
+
+
+def _data(analysis: Analysis) -> Iterator[Block]:
+    document = analysis.document
+    yield Heading("Data")
+    yield data_facts(analysis)
+    if document.sample:
+        yield Picture(("scatter",), analysis, "The rows, over the class predicted at each place.")
+    yield rows_table(analysis)
+    if skipped := document.source.skipped:
+        title = "The first rows skipped" if len(skipped) > _MOST_SKIPPED else "Rows skipped"
+        rows = [(str(line), reason) for line, reason in skipped[:_MOST_SKIPPED]]
+        yield Table(title, ["Line", "Reason"], rows)
+
+
+def _model(analysis: Analysis) -> Iterator[Block]:
+    yield Heading("Model")
+    yield model_facts(analysis)
+    if analysis.document.sample is None:
+        return
+    if not analysis.in_forest:
+        yield _tree_picture(analysis)
+        yield rules_table(analysis)
+    elif not analysis.document.blind:
+        yield Picture(("trees",), analysis, "How the error changes as trees are added.")
+        yield Picture(("importance",), analysis, "How much the forest relies on each axis.")
+
+
+def _tree_picture(analysis: Analysis) -> Picture:
+    splits = analysis.splits
+    widths = np.bincount(splits.depth)
+    levels = int(np.cumprod(widths[:_MOST_LEVELS] <= _WIDEST_LEVEL).sum())
+    if levels == len(widths):
+        return Picture(("tree",), analysis, "The tree, with the training rows of each class.")
+    top = splits.keeping((splits.axis >= 0) & (splits.depth < levels - 1))
+    caption = (
+        f"Only the top of the tree, which has {len(splits.leaves):,} leaves and depth "
+        f"{len(widths) - 1:,}. Each box in the last row stands for all that lies below it."
+    )
+    return Picture(("tree",), analysis.but(splits=top, scored="train"), caption)
+
+
+def _results(analysis: Analysis) -> Iterator[Block]:
+    result, matrix = analysis.evaluation, tables.matrix_table(analysis)
+    roc = f"{result.names['positive']} against {result.names['negative']}"
+    yield Heading("Results")
+    if len(result.classes) <= _FEW_CLASSES:
+        yield Picture(("matrix", "roc"), analysis, f"{matrix.title}. ROC of {roc}.", matrix)
+    else:
+        yield Picture(("matrix",), analysis, f"{matrix.title}.", matrix)
+        if (mistakes := tables.mistakes_table(analysis)).rows:
+            yield mistakes
+        yield Picture(("roc",), analysis, f"ROC of {roc}.")
+    yield tables.metrics_table(analysis)
+    yield Paragraph("Intervals are Wilson's for proportions and DeLong's for the AUC.")
+    yield tables.class_table(analysis)
+
+
+def _comparison(analysis: Analysis) -> Iterator[Block]:
+    first, *others = comparing.entries(analysis)
+    if others:
+        yield Heading("Comparison")
+        for other in others:
+            yield Paragraph(" ".join(comparing.conclusions(analysis, first, other)))
+        caption = "Each classifier's matrix, metrics and ROC."
+        yield Picture(("compare",), analysis, caption)
+        yield tables.comparison_table(analysis)
+    if analysis.document.challenge:
+        rows = [
+            (item.name, len(item.splits) // 2, item.train, item.test)
+            for item in comparing.contenders(analysis)
+        ]
+        header = ["", "Splits", "Training accuracy", "Test accuracy"]
+        shown = len(header) - analysis.document.blind
+        yield Heading("Beat the algorithm")
+        yield Table("", header[:shown], [row[:shown] for row in rows])
+
+
+def _reproduction(command: str | None) -> Iterator[Block]:
+    yield Heading("Reproducing this report")
+    if command:
+        yield Command(command)
+    else:
+        yield Paragraph(
+            "It rests on work done in the window, which no options describe. "
+            "Save the workspace and give that file to the forest-explorer report command."
+        )

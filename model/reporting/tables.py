@@ -1,0 +1,127 @@
+"""The scores of an analysis as tables, at full precision."""
+
+import numpy as np
+
+from model.reporting.blocks import Cell, Table
+from model.scoring.explanation import explain
+from model.scoring.matrix import Shares, cell_shares
+from model.scoring.metrics import METRICS
+from model.workspace import comparing, insights
+from model.workspace.analysis import ROW_NAMES, Analysis
+
+_CELLS: dict[Shares, str] = {
+    "counts": "counts",
+    "actual": "shares of each actual class",
+    "predicted": "shares of each predicted class",
+    "total": "shares of all rows",
+}
+_BY_CLASS = ("recall", "precision", "specificity", "f1", "npv", "auc", "average_precision")
+_MOST_MISTAKES = 10
+
+
+def metrics_table(analysis: Analysis) -> Table:
+    result, spread = analysis.evaluation, insights.fold_spread(analysis)
+    majority, baseline = insights.baseline(analysis)
+    training = insights.on_training_rows(analysis)
+    others = {"Training set": training} if training else {}
+    others[f"Always {majority}"] = baseline
+    header = ["Metric", analysis.rows_name.capitalize(), "95% low", "95% high"]
+    header += ["Fold mean", "Fold SD"] * bool(spread)
+    rows: list[list[Cell]] = [
+        [
+            metric.name,
+            result.metric(key),
+            *(result.interval(key) or ("", "")),
+            *((spread[key] or (None, None)) if spread else ()),
+            *(other.metric(key) for other in others.values()),
+        ]
+        for key, metric in METRICS.items()
+    ]
+    return Table(f"Metrics, with {result.names['positive']} as positive", [*header, *others], rows)
+
+
+def class_table(analysis: Analysis) -> Table:
+    rows: list[list[Cell]] = [
+        [name, *(values[key] for key in _BY_CLASS)]
+        for name, values in insights.by_class(analysis).items()
+    ]
+    header = ["Class", *(METRICS[key].name for key in _BY_CLASS)]
+    return Table("Each class against the rest", header, rows)
+
+
+def definitions_table(analysis: Analysis) -> Table:
+    explanations = (explain(analysis.evaluation, key) for key in METRICS)
+    rows = [
+        [item.name, item.formula.text(filled=False), f"{item.sentence} {item.matters}"]
+        for item in explanations
+    ]
+    return Table("", ["Metric", "Formula", "Meaning"], rows)
+
+
+def orientation(analysis: Analysis) -> tuple[str, str]:
+    """What the rows and the columns of the matrix on show are."""
+    return ("predicted", "actual") if analysis.view.transposed else ("actual", "predicted")
+
+
+def matrix_table(analysis: Analysis) -> Table:
+    result, view = analysis.evaluation, analysis.view
+    values = result.matrix if view.shares == "counts" else cell_shares(result.matrix, view.shares)
+    lines = (values.T if view.transposed else values).tolist()
+    rows: list[list[Cell]] = [
+        [name, *(None if np.isnan(cell) else cell for cell in line)]
+        for name, line in zip(result.classes, lines, strict=True)
+    ]
+    down, across = orientation(analysis)
+    title = f"Confusion matrix of {_CELLS[view.shares]}: rows {down}, columns {across}"
+    return Table(title, [f"{down} / {across}", *result.classes], rows)
+
+
+def mistakes_table(analysis: Analysis) -> Table:
+    result = analysis.evaluation
+    wrong = result.matrix * ~np.eye(len(result.classes), dtype=bool)
+    worst = np.argsort(-wrong, axis=None, kind="stable")[:_MOST_MISTAKES]
+    rows: list[list[Cell]] = [
+        [result.classes[actual], result.classes[said], int(wrong[actual, said])]
+        for actual, said in zip(*np.unravel_index(worst, wrong.shape), strict=True)
+        if wrong[actual, said]
+    ]
+    return Table("The commonest mistakes", ["Actual", "Predicted", "Rows"], rows)
+
+
+def comparison_table(analysis: Analysis) -> Table:
+    found = comparing.entries(analysis)
+    scored = [entry.ranking.outputs.scored for entry in found]
+    rows: list[list[Cell]] = [["Scored on", *(ROW_NAMES[rows] for rows in scored)]]
+    rows.append(["Rows", *(entry.evaluation.size for entry in found)])
+    rows += [
+        [metric.name, *(entry.evaluation.metric(key) for entry in found)]
+        for key, metric in METRICS.items()
+    ]
+    return Table("", ["", *(entry.name for entry in found)], rows)
+
+
+def tidy_table(analysis: Analysis, *, counts: bool) -> Table:
+    """One number to a row, for programs: every classifier's metrics and, if asked, its matrix."""
+    table: list[list[Cell]] = []
+    for index, entry in enumerate(comparing.entries(analysis)):
+        result, rows = entry.evaluation, list[list[Cell]]()
+        positive = result.names["positive"]
+        for key, metric in METRICS.items():
+            low, high = result.interval(key) or (None, None)
+            rows.append([key, result.metric(key), low, high, positive * metric.per_class, ""])
+        if index == 0:
+            rows += [
+                [key, value, None, None, name, ""]
+                for name, values in insights.by_class(analysis).items()
+                for key, value in values.items()
+                if name != positive
+            ]
+        if counts:
+            rows += [
+                ["count", int(count), None, None, result.classes[actual], result.classes[said]]
+                for (actual, said), count in np.ndenumerate(result.matrix)
+            ]
+        name = entry.name if index else analysis.model_name
+        table += [[*row, name, ROW_NAMES[entry.ranking.outputs.scored], positive] for row in rows]
+    header = "metric value low high class predicted classifier scored positive"
+    return Table("", header.split(), table)
