@@ -1,0 +1,215 @@
+"""Saving a window's work, and seeing that none is dropped unasked."""
+
+import os
+import re
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from explorer.keeping import questions
+from explorer.keeping.autosave import Autosave
+from explorer.keeping.recent import recent, remember
+from explorer.keeping.slots import Origin, Slot, abandoned, modified_at
+from explorer.loading import WORKSPACE_SUFFIX, names_workspace, read_file
+from explorer.state.jobs import PATIENCE, Failure, Task
+from explorer.state.store import Store
+from model.data.names import shown
+from model.errors import InputError
+from model.files import same_file
+from model.progress import Progress
+from model.workspace.document import Document
+from model.workspace.view import View
+
+Then = Callable[[], object]
+
+
+class Keeper(QObject):
+    recent = staticmethod(recent)
+    remember = staticmethod(remember)
+
+    def __init__(self, window: QWidget, store: Store) -> None:
+        super().__init__(window)
+        self._window, self._store = window, store
+        self._autosave = Autosave(self, store, self._origin)
+        self._history = store.history
+        """Opening anything makes a new history, so this tells one piece of work from the next."""
+        self._all_columns = False
+        self._discarded: Document | None = None
+        self._saving: Task | None = None
+        self._waiting: list[Then] = []
+        self._closed = False
+        store.changed.connect(self._follow)
+
+    def save(self) -> None:
+        self._save(lambda: None)
+
+    def save_as(self) -> None:
+        self._save_as(lambda: None)
+
+    def when_safe(self, then: Then) -> None:
+        """Go on once the work is saved, or the user has chosen to discard it."""
+
+        def discard() -> None:
+            self._discarded = self._history.document
+            then()
+
+        if self._saving:
+            self._waiting.append(lambda: self.when_safe(then))
+        elif not self._store.dirty:
+            then()
+        else:
+            # It asks again after saving if there were edits in the meantime.
+            save = ("Save", lambda: self._save(lambda: self.when_safe(then)))
+            text = f"Save the changes to {shown(self._name)}?\nThey are lost if you discard them."
+            questions.ask(self._window, text, save, ("Discard", discard))
+
+    def offer_recovery(self) -> None:
+        if not self._closed and (slots := abandoned()):
+            questions.ask_to_recover(
+                self._window, slots, lambda slot: self.when_safe(lambda: self._recover(slot))
+            )
+
+    def close(self) -> None:
+        """Call before the store closes. If a save in flight fails, the autosave stays."""
+        if self._closed:
+            return
+        self._closed, failed = True, False
+        if task := self._saving:
+            self._store.jobs.finish(task, threading.TIMEOUT_MAX)
+            failed = task.future.cancelled() or task.future.exception() is not None
+        self._autosave.close(remove=not failed)
+
+    @property
+    def _name(self) -> str:
+        path = self._store.workspace_path
+        return path.name if path else self._store.document.source.name
+
+    def _origin(self) -> Origin:
+        paths = (self._store.source_path, self._store.workspace_path)
+        source, workspace = (str(path.absolute()) if path else "" for path in paths)
+        return Origin(self._name, source, workspace, self._all_columns)
+
+    def _follow(self) -> None:
+        store = self._store
+        if self._closed:
+            return
+        if store.history is not self._history:
+            self._autosave.let_go(remove=self._history.document is self._discarded)
+            self._history, self._discarded = store.history, None
+            # A workspace that has other columns was saved with them, on whatever machine.
+            self._all_columns = bool(store.workspace_path) and _has_table(store.document)
+        self._autosave.follow()
+
+    # Saving
+
+    def _save(self, then: Then) -> None:
+        if path := self._store.workspace_path:
+            self._write(path, self._all_columns, then)
+        else:
+            self._save_as(then)
+
+    def _save_as(self, then: Then, start: Path | None = None, ticked: bool | None = None) -> None:
+        def chosen(path: Path, all_columns: bool) -> None:
+            if not names_workspace(path):
+                path = path.with_name(path.name + WORKSPACE_SUFFIX)
+            if os.path.lexists(path) and not same_file(path, self._store.source_path):
+                questions.ask(
+                    self._window,
+                    f"{shown(path.name)} already exists. Replace it?",
+                    ("Choose another name", lambda: self._save_as(then, path, all_columns)),
+                    ("Replace", lambda: self._write(path, all_columns, then)),
+                )
+            else:
+                self._write(path, all_columns, then)
+
+        ticked = self._all_columns if ticked is None else ticked
+        choice = ticked if _has_table(self._store.document) else None
+        questions.ask_where(self._window, start or self._suggested_path(), choice, chosen)
+
+    def _suggested_path(self) -> Path:
+        store = self._store
+        if store.workspace_path:
+            return store.workspace_path
+        if store.source_path:
+            return store.source_path.with_suffix(WORKSPACE_SUFFIX)
+        folder = next((path.parent for path in self.recent()), Path.home())
+        name = re.sub(r'[\\/:*?"<>|\s]+', " ", self._name).strip(" .")[:60] or "Workspace"
+        return folder / (name + WORKSPACE_SUFFIX)
+
+    def _write(self, path: Path, all_columns: bool, then: Then) -> None:
+        store, history, document = self._store, self._history, self._history.document
+        view, source = store.view, store.source_path
+
+        def work(progress: Progress) -> None:
+            from model.workspace.saving import save  # its imports would slow the first window
+
+            if same_file(path, source):
+                raise InputError(f"{path.name} is the table that the data came from.")
+            save(path, document, view, all_columns=all_columns, progress=progress)
+
+        def done(_: None) -> None:
+            self.remember(path)
+            if store.history is history:
+                store.workspace_path, self._all_columns = path, all_columns
+                store.mark_saved(document)
+            store.say(f"Saved {path.name}.")
+            self._waiting.append(then)
+            self._carry_on()
+
+        def failed(failure: Failure) -> None:
+            self._saving, self._waiting = None, []
+            if not isinstance(failure, InputError):
+                store.say("Cancelled. Nothing was saved.")
+            elif not self._closed:
+                elsewhere = ("Save elsewhere…", lambda: self._save_as(then, None, all_columns))
+                questions.ask(self._window, f"Your work was not saved.\n{failure}", elsewhere)
+
+        def in_turn() -> None:
+            if store.history is history:
+                self._write(path, all_columns, then)
+
+        if self._saving:  # two at once could finish in the wrong order
+            self._waiting.append(in_turn)
+        else:
+            self._saving = store.jobs.start("Saving", work, done, failed)
+            store.jobs.finish(self._saving, PATIENCE)
+
+    def _carry_on(self) -> None:
+        self._saving, waiting, self._waiting = None, self._waiting, []
+        for then in waiting:
+            if not self._closed:
+                then()
+
+    # Recovery
+
+    def _recover(self, slot: Slot) -> None:
+        def done(work: tuple[Document, View]) -> None:
+            origin = slot.origin
+            source = Path(origin.source) if origin.source else None
+            # Save must not put older work over a file that has been saved since.
+            current = 0 < modified_at(origin.workspace) <= slot.saved_at
+            workspace = Path(origin.workspace) if origin.workspace and current else None
+            self._store.open(*work, source, workspace, dirty=True)
+            self._all_columns = origin.all_columns
+            self._autosave.adopt(slot)
+            self._store.say(f"Recovered {origin.name}. It is not saved yet.")
+
+        def failed(failure: Failure) -> None:
+            slot.release()
+            if isinstance(failure, InputError):
+                self._store.refuse(f"That work could not be recovered. {failure}")
+
+        if slot.claim():
+            self._store.jobs.start(
+                "Recovering", lambda progress: read_file(slot.file, progress=progress), done, failed
+            )
+        else:
+            self._store.refuse("Another window has that work open.")
+
+
+def _has_table(document: Document) -> bool:
+    documents = (document, *(scene.document for scene in document.scenes))
+    return any(item.source.table is not None for item in documents)
