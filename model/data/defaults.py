@@ -1,6 +1,5 @@
 """Which columns to start with. Only names and kinds count, never how well the classes separate."""
 
-import re
 from collections.abc import Collection
 
 import numpy as np
@@ -29,7 +28,7 @@ def is_identifier(column: Column) -> bool:
     if name_key(column.name) in _ID_NAMES and seldom_repeats:
         return True
     steps = np.diff(column.values[:1000])
-    if re.fullmatch(r"Column 1", column.name) and len(steps) > 10 and (steps > 0).all():
+    if column.name == "Column 1" and len(steps) > 10 and (steps > 0).all():
         return True
     return len(steps) > 3 and bool((steps == 1).all())
 
@@ -69,17 +68,17 @@ def default_label(table: Table, taken: Collection[int]) -> int | None:
 def default_axes(table: Table, taken: Collection[int]) -> list[int]:
     """The numeric columns, the most fitting first."""
 
-    def drawbacks(index: int) -> tuple[bool, ...]:
+    def drawbacks(index: int) -> tuple[int, ...]:
         column = table.columns[index]
         return (
-            name_key(column.name) not in ("x", "y"),
+            {"x": 0, "y": 1}.get(name_key(column.name), 2) if has_x_and_y else 0,
             len(column.classes) == 1,
             is_identifier(column),
             2 * column.number_count < len(table) or column.number_count < 0.9 * column.filled,
             column.coded and column.is_whole and len(column.classes) <= min(10, len(table) // 2),
-            name_key(column.name) == "y" and "x" in keys,
         )
 
-    keys = set(map(name_key, table.names))
+    # A lone "X" is often what R calls its row numbers.
+    has_x_and_y = {"x", "y"} <= set(map(name_key, table.names))
     numeric = [i for i, column in enumerate(table.columns) if i not in taken and column.is_numeric]
     return sorted(numeric, key=drawbacks)

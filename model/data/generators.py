@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from model.arrays import Floats, Ints
 from model.data.dataset import Dataset
@@ -31,17 +32,17 @@ class Shape:
     """The origin and the scale of the axes."""
 
 
-def _polar(radius: Floats | float, turns: Floats) -> Floats:
+def _polar(radius: NDArray[np.floating] | float, turns: NDArray[np.floating]) -> Floats:
     return np.column_stack((radius * np.cos(2 * np.pi * turns), radius * np.sin(2 * np.pi * turns)))
 
 
 def _blobs(labels: Ints, classes: int, random: Generator) -> Floats:
-    centres = _polar(max(1.0, classes / 3), labels.astype(np.float64) / classes + 0.1)
+    centres = _polar(max(1.0, classes / 3), labels / classes + 0.1)
     return centres + random.normal(0, 0.25, centres.shape)
 
 
 def _moons(labels: Ints, classes: int, random: Generator) -> Floats:
-    arc = _polar(1.0, random.uniform(0, 0.5, len(labels)))
+    arc = _polar(1.0, random.random(len(labels)) / 2)
     lower = labels % 2
     # Moons that face the same way would touch if they were two radii apart.
     return np.column_stack((arc[:, 0] + 1.15 * labels, np.where(lower, 0.5 - arc[:, 1], arc[:, 1])))
@@ -53,7 +54,9 @@ def _circles(labels: Ints, classes: int, random: Generator) -> Floats:
 
 def _spirals(labels: Ints, classes: int, random: Generator) -> Floats:
     along = np.sqrt(random.uniform(0.02, 1, len(labels)))
-    return _polar(1.5 * classes * along, 3 * along / classes + labels / classes)
+    turns = max(3 / classes, 0.75) * along
+    # Neighbouring arms are one unit apart.
+    return _polar(classes * turns, turns + labels / classes)
 
 
 def _diagonal(labels: Ints, classes: int, random: Generator) -> Floats:

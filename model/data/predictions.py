@@ -1,6 +1,5 @@
 """Classifiers known from a table of their predictions."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -84,7 +83,8 @@ def _groups(predicted: list[Column], scores: list[Column], classes: Sequence[str
     groups: dict[str, _Group] = {}
 
     def group_of(name: str) -> _Group:
-        return groups.setdefault(name_key(name), _Group(name))
+        key = "".join(word for word in name_words(name) if word not in ROLE_WORDS)
+        return groups.setdefault(key, _Group(name))
 
     for column in predicted:
         group = group_of(_owner(column.name, None))
@@ -106,12 +106,12 @@ def _score_classes(scores: list[Column], classes: Sequence[str]) -> list[str | N
     """The class of each score column. Beside "score_2", "score_1" is not about class 1."""
     labels = [named_class(column.name, classes) for column in scores]
     stems = [tuple(name_words(column.name)[:-1]) for column in scores]
-    numbered = Counter(
+    numbered = {
         stem
         for stem, label, column in zip(stems, labels, scores, strict=True)
         if stem and label is None and column.name[-1].isdigit()
-    )
-    return [None if numbered[stem] else label for stem, label in zip(stems, labels, strict=True)]
+    }
+    return [None if stem in numbered else label for stem, label in zip(stems, labels, strict=True)]
 
 
 def _owner(name: str, label: str | None) -> str:
@@ -121,7 +121,9 @@ def _owner(name: str, label: str | None) -> str:
         at_end = name_words(name)[-len(own) :] == own
         words = words[: -len(own)] if at_end else words[len(own) :]
     kept = [word for word in words if name_key(word) not in ROLE_WORDS]
-    return name if kept and kept == split_name(name) else " ".join(kept)
+    if kept and label is None and (kept == words or "".join(kept).isdigit()):
+        return name
+    return " ".join(kept)
 
 
 def _scores(group: _Group, classes: Sequence[str], rows: Ints) -> Floats | None:

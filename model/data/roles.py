@@ -1,5 +1,6 @@
 """Telling a table of predictions from ordinary data, and which column is which."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,7 +22,11 @@ _PROBABILITY_WORDS = frozenset({
 })  # fmt: skip
 _SCORE_WORDS = frozenset({"score", "scores", "yscore", "p", "confidence", "decision", "function"})
 _MODEL_WORDS = frozenset({"model", "clf", "classifier"})
-_OUTPUT_WORDS = _PREDICTION_WORDS | _PROBABILITY_WORDS | _MODEL_WORDS
+_LEARNERS = frozenset({
+    "svm", "knn", "rf", "xgb", "xgboost", "lgbm", "lightgbm", "gbm", "logreg", "logistic", "mlp",
+})  # fmt: skip
+_OUTPUT_WORDS = _PREDICTION_WORDS | _PROBABILITY_WORDS | _MODEL_WORDS | _LEARNERS
+_FEATURE_NAME = re.compile(r"[xyz]|(?:x|v|f|pc|feature|column)\d+")
 ROLE_WORDS = _PREDICTION_WORDS | _PROBABILITY_WORDS | _SCORE_WORDS | {"y", "class", "label"}
 """Words that say what a column holds, and not whose it is."""
 
@@ -49,15 +54,20 @@ def is_predictions(table: Table) -> bool:
         for column in table.columns
         if column is not truth and column not in outputs
     )
-    named = any(_has_word(column, _OUTPUT_WORDS) for column in outputs)
-    if not outputs or _says_truth(truth):
-        return bool(outputs) and (named or not features)
-    if features + len(scores) < 2:
-        return named or name_key(truth.name) in CLASS_NAMES | {"y"} or bool(roles.predicted)
-    if features > 1:
+    if not outputs:
         return False
-    all_scores = all(_has_word(column, _SCORE_WORDS) and is_share(column) for column in scores)
-    return named or (not features and (all_scores or _has_class_shares(scores, truth.classes)))
+    if any(_has_word(column, _OUTPUT_WORDS) for column in outputs):
+        return features < 2 or _says_truth(truth)
+    if features:
+        return False
+    if len(scores) < 2:
+        # With fewer than two columns of numbers it cannot be data.
+        return not scores or _has_word(scores[0], _SCORE_WORDS) or is_share(scores[0])
+    named = [_has_word(column, _SCORE_WORDS) for column in scores]
+    shares = [is_share(column) for column in scores]
+    if _says_truth(truth):
+        return all(named) or all(shares)
+    return all(named + shares) or _has_class_shares(scores, truth.classes)
 
 
 def guess_roles(table: Table, truth: ColumnName | None = None) -> Roles:
@@ -65,16 +75,12 @@ def guess_roles(table: Table, truth: ColumnName | None = None) -> Roles:
     index = _find_truth(table) if truth is None else find_column(table, truth)
     actual = table.columns[index]
     others = {i: c for i, c in enumerate(table.columns) if i != index and not _is_bookkeeping(c)}
-    predicted = [i for i, column in others.items() if _holds_labels(column, actual)]
+    predicted = [
+        i for i, column in others.items() if _holds_labels(column, actual, len(others) == 1)
+    ]
     numeric = [i for i, column in others.items() if i not in predicted and column.is_numeric]
-    named = [i for i in numeric if _is_named_as_score(others[i], actual.classes)]
-    unnamed = [i for i in numeric if i not in named and not others[i].is_whole]
-    # Shares beside other measurements are more likely features than probabilities.
-    if all(is_share(others[i]) for i in unnamed) and len(actual.classes) == 2:
-        named += unnamed
-    elif not named and not predicted and _says_truth(actual):
-        named = numeric
-    scores = [i for i in sorted(named) if not _is_confidence(table, i, predicted)]
+    found = _score_columns([others[i] for i in numeric], actual, bool(predicted))
+    scores = [i for i in numeric if others[i] in found and not _is_confidence(table, i, predicted)]
     return Roles(index, tuple(predicted), tuple(scores))
 
 
@@ -108,11 +114,13 @@ def _find_truth(table: Table) -> int:
     outputs = [
         i for i, c in enumerate(columns) if _has_word(c, _OUTPUT_WORDS) and not _says_truth(c)
     ]
-    fit = [i for i, c in enumerate(columns) if i not in outputs and (c.is_categorical or c.classes)]
+    fit = [
+        i for i, c in enumerate(columns) if i not in outputs and c.classes and not is_identifier(c)
+    ]
     for test in (
         lambda i: _says_truth(columns[i]) and not columns[i].is_measurement,
         lambda i: i == table.declared_class,
-        lambda i: name_key(columns[i].name) in CLASS_NAMES and columns[i].is_categorical,
+        lambda i: name_key(columns[i].name) in CLASS_NAMES | {"y"} and columns[i].is_categorical,
     ):
         if found := list(filter(test, fit)):
             return found[0]
@@ -120,7 +128,7 @@ def _find_truth(table: Table) -> int:
     if index is None:
         raise InputError(f"{shown(table.name)} has no column of true classes.")
     # Of columns with the same classes, the truth is customarily the first.
-    return next(i for i in fit if columns[i].classes == columns[index].classes)
+    return next((i for i in fit if columns[i].classes == columns[index].classes), index)
 
 
 def _has_word(column: Column, words: frozenset[str]) -> bool:
@@ -136,23 +144,42 @@ def _is_bookkeeping(column: Column) -> bool:
     return name_key(column.name) in ("fold", "error", "correct", "weight") or is_identifier(column)
 
 
-def _holds_labels(column: Column, truth: Column) -> bool:
+def _holds_labels(column: Column, truth: Column, is_alone: bool) -> bool:
     own, classes = set(map(twin_key, column.classes)), set(map(twin_key, truth.classes))
     if not own & classes or column.is_measurement or not column.is_whole:
         return False
     if _has_word(column, _PROBABILITY_WORDS | _SCORE_WORDS) and column.is_numeric:
         return False
-    if _has_word(column, _PREDICTION_WORDS):
+    if _has_word(column, _PREDICTION_WORDS | _LEARNERS) or (is_alone and own <= classes):
         return True
     # Features are often 0/1 or yes/no too, so an unnamed column needs more than the same values.
     distinctive = not truth.is_numeric and not classes & {"yes", "true", "y"}
     return own <= classes and (distinctive or _says_truth(truth) or _has_word(column, _MODEL_WORDS))
 
 
+def _score_columns(numeric: list[Column], truth: Column, has_labels: bool) -> list[Column]:
+    """Those named as scores; and the rest too, unless they look like features."""
+    named = [column for column in numeric if _is_named_as_score(column, truth.classes)]
+    rest = [column for column in numeric if column not in named]
+    if any(_FEATURE_NAME.fullmatch(name_key(column.name)) for column in rest):
+        return named
+    if all(_is_probability(column) or _has_word(column, _SCORE_WORDS) for column in rest):
+        return numeric if len(truth.classes) == 2 else named
+    return named if named or has_labels or not _says_truth(truth) else numeric
+
+
 def _is_named_as_score(column: Column, classes: Sequence[str]) -> bool:
+    if column.is_whole:
+        # A credit score or a model year is a feature.
+        words = set(name_words(column.name))
+        return words <= ROLE_WORDS and _has_word(column, _OUTPUT_WORDS | _SCORE_WORDS)
     if _has_word(column, _OUTPUT_WORDS | _SCORE_WORDS):
         return True
-    return named_class(column.name, classes) is not None and is_share(column) > column.is_whole
+    return named_class(column.name, classes) is not None and is_share(column)
+
+
+def _is_probability(column: Column) -> bool:
+    return is_share(column) and not column.is_whole
 
 
 def _is_confidence(table: Table, index: int, predicted: list[int]) -> bool:

@@ -6,14 +6,14 @@ from itertools import islice
 import numpy as np
 
 from model.arrays import Ints
-from model.data.reading.layout import COMMENT, Layout, Row, is_blank, trimmed
+from model.data.reading.layout import COMMENT, Layout, Row, is_blank, trimmed, usual_width
 from model.data.reading.numerals import MISSING, looks_numeric
 from model.data.table import MAX_ROWS
 from model.errors import InputError
 from model.progress import Progress
 
 _BATCH_CELLS = 40_000
-_BATCH_LETTERS = 100_000
+_BATCH_LETTERS = 30_000
 
 
 class Cells:
@@ -28,6 +28,7 @@ class Cells:
         self.asides: list[int] = []
         """Lines of comments and repeated headers."""
         self._lines: list[Ints] = []
+        self._usual_length = usual_width([trimmed(cells) for cells in layout.sample])
         self._limit = limit
         # Where runs of blanks separate cells, nothing shows which cell a short row lacks.
         self._keeps_gaps = keeps_gaps
@@ -77,7 +78,7 @@ class Cells:
         if is_blank(cells):
             return False
         is_comment = COMMENT.match(first) and (
-            first[1:2] in ("", " ") or len(trimmed(cells)) != len(trimmed(self.layout.sample[0]))
+            first[1:2] in ("", " ") or len(trimmed(cells)) != self._usual_length
         )
         if is_comment or self._repeats_header(cells):
             self.asides.append(line)

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from io import TextIOBase
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from model.errors import InputError
 from model.progress import Progress, unwatched
 
 _CHUNK = 1 << 18
+_LONGEST_LINE = 4_000_000
+_MOST_COMMENTS = 10_000
 _BLANKS = {
     " ": re.compile(r'"([^"]*)"(?!\S)|(\S+)'),
     "  ": re.compile(r'"([^"]*)"(?!\S)|(\S+(?: \S+)*)'),
@@ -24,14 +26,14 @@ _BLANKS = {
 _PREFERENCE = {"\t": 1.0, ";": 1.0, ",": 0.99, "|": 0.98, " ": 0.85, "  ": 0.84}
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 _LINE_END = "\0"
+_CELL_END = "\x1f"
 
 
 def gather_text(
     stream: TextIOBase, options: ReadOptions, limit: int | None, progress: Progress
 ) -> tuple[Cells, str]:
     """The cells of a text and their separator. `progress` is given the last line number."""
-    wanted = HEAD_ROWS + (options.header_row or 0)
-    head = [line.replace("\0", "") for line in islice(stream, wanted)]
+    head = _read_head(stream, HEAD_ROWS + (options.header_row or 0))
     declared = _DECLARATION.fullmatch(head[0]) if head else None
     if declared:
         head[0] = "\n"
@@ -41,7 +43,8 @@ def gather_text(
     layout = find_layout(list(_split(head, separator, 1)), options.header_row)
     cells = Cells(layout, limit, keeps_gaps=separator not in _BLANKS)
     line = _add_lines(cells, head, stream, separator, 1)
-    while not cells.is_full and (text := stream.read(_CHUNK)):
+    chunk = _CHUNK * (1 + cells.width // 300)
+    while not cells.is_full and (text := stream.read(chunk)):
         text = (text + stream.readline()).replace("\0", "").removesuffix("\n") + "\n"
         if count := _add_regular(cells, text, separator, line):
             line += count
@@ -51,29 +54,47 @@ def gather_text(
     return cells, separator
 
 
+def _read_head(stream: TextIOBase, wanted: int) -> list[str]:
+    """The first lines. Blank ones and comments do not count towards those wanted."""
+    head: list[str] = []
+    most = wanted + _MOST_COMMENTS
+    while wanted and len(head) < most and (line := stream.readline(_LONGEST_LINE)):
+        if len(line) == _LONGEST_LINE:
+            raise InputError(f"Line {len(head) + 1:,} is too long to be a row of a table.")
+        head.append(line.replace("\0", ""))
+        wanted -= not (line.isspace() or COMMENT.match(line))
+    return head
+
+
 def _find_separator(head: list[str]) -> str:
     """The one that gives rows of equal width with the most numbers in them."""
     lines = [line for line in head if not COMMENT.match(line)] or head
     # Wide tables show their separator in a few lines.
-    lines = lines[: max(10, 100_000 // max(map(len, lines), default=1))]
-
-    def merit(separator: str) -> float:
-        try:
-            rows = [cells for _, cells in _split(lines, separator, 1) if not is_blank(cells)]
-        except InputError:
-            return 0.0
-        later = rows[len(rows) // 2 :][-30:]
-        width = usual_width(later)
-        if width < 2:
-            return 0.0
-        even = sum(len(cells) == width for cells in rows) / len(rows)
-        filled = [cell for cells in later for cell in cells[:50] if cell.strip()]
-        numeric = sum(map(looks_numeric, filled)) / max(len(filled), 1)
-        return _PREFERENCE[separator] * even * (0.1 + numeric)
-
-    merits = {separator: merit(separator) for separator in _PREFERENCE}
+    lines = lines[: max(10, 100_000 // max([1, *map(len, lines)]))]
+    fits = {separator: _fit(lines, separator) for separator in _PREFERENCE}
+    merits = {key: _PREFERENCE[key] * even * numeric for key, (even, numeric) in fits.items()}
+    if not re.search(r"(?<!\d),|,(?!\d)", "".join(lines)):
+        merits[","] /= 3  # They may all be decimal commas.
+    if fits["  "][0] <= fits[" "][0]:
+        del merits["  "]
     best = max(merits, key=merits.__getitem__)
     return best if merits[best] else ","
+
+
+def _fit(lines: list[str], separator: str) -> tuple[float, float]:
+    """The share of rows that have the usual width, and a positive measure of their numbers."""
+    try:
+        rows = [cells for _, cells in _split(lines, separator, 1) if not is_blank(cells)]
+    except InputError:
+        return 0.01, 0.1  # Keeps it above separators that do not occur, so the fault is reported.
+    later = rows[len(rows) // 2 :][-30:]
+    width = usual_width(later)
+    if width < 2:
+        return 0.0, 0.0
+    filled = [cell.strip() for cells in later for cell in cells[:50] if cell.strip()]
+    # "3800 cat" passes for a number with a unit, so bare numbers count double.
+    numeric = sum(looks_numeric(cell) * (1 + cell[-1].isdigit()) for cell in filled)
+    return sum(len(cells) == width for cells in rows) / len(rows), 0.2 + numeric / len(filled)
 
 
 def _split(lines: Iterable[str], separator: str, first_line: int) -> Iterator[Row]:
@@ -127,12 +148,15 @@ def _add_regular(cells: Cells, text: str, separator: str, first: int) -> int:
 
     This is several times faster than going row by row.
     """
-    plain = _unquoted(text, separator) if '"' in text else text
-    if plain is None or separator == "  " or _has_aside(plain, separator, cells.layout.names[0]):
+    if separator == "  " or _CELL_END in text:
         return 0
-    marked = plain.replace("\n", separator + _LINE_END + separator)
+    if '"' in text:
+        text, separator = _unquoted(text, separator), _CELL_END
+    if not text or _has_aside(text, separator, cells.layout.names[0]):
+        return 0
+    marked = text.replace("\n", separator + _LINE_END + separator)
     flat = marked.split() if separator == " " else marked.split(separator)[:-1]
-    count, stride = plain.count("\n"), cells.width + 1
+    count, stride = text.count("\n"), cells.width + 1
     if len(flat) != count * stride or flat[cells.width :: stride].count(_LINE_END) != count:
         return 0
     columns = (flat[index::stride] for index in range(cells.width))
@@ -140,13 +164,21 @@ def _add_regular(cells: Cells, text: str, separator: str, first: int) -> int:
     return count
 
 
-def _unquoted(text: str, separator: str) -> str | None:
-    """The text without its quotes, if they only wrap whole cells that do not need them."""
+def _unquoted(text: str, separator: str) -> str:
+    """The text without quotes and with _CELL_END between cells; empty if its quotes are unusual."""
     parts = text.split('"')
-    inside = "".join(parts[1::2])
-    openings = text.count(separator + '"') + text.count('\n"') + text.startswith('"')
-    if len(parts) != 2 * openings + 1 or separator in inside or "\n" in inside:
-        return None
+    if len(parts) % 2 == 0 or "\n" in "".join(parts[1::2]):
+        return ""
+    outside = '"'.join(parts[::2]).replace(separator, _CELL_END)
+    if separator == " " and (_CELL_END * 2 in outside or f"\n{_CELL_END}" in f"\n{outside}"):
+        return ""
+    first, *between, last = outside.split('"')
+    # Nothing between two quoted parts is a doubled quote, which stands for one.
+    doubled = between.count("")
+    openings = outside.count(f'{_CELL_END}"') + outside.count('\n"') + (not first)
+    if openings + doubled != len(parts) // 2:
+        return ""
+    parts[::2] = [first, *([part or '"' for part in between] if doubled else between), last]
     return "".join(parts)
 
 

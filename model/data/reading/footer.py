@@ -6,15 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from model.data.names import name_words
-from model.data.table import Column
+from model.data.table import NOT_KEPT, Column
 
 _SUMMARIES = frozenset({
     "total", "totals", "totale", "totaal", "sum", "summe", "suma", "somme", "gesamt", "razem",
     "mean", "average", "avg", "median", "mittelwert", "moyenne", "promedio",
     "итого", "合计", "合計",
 })  # fmt: skip
+_SUMMARY_WORDS = _SUMMARIES | {"grand", "overall", "general", "column"}
 # Max may be somebody's name, so these count only beside another summary row.
-_LESSER_SUMMARIES = frozenset({"min", "max", "minimum", "maximum", "sd", "std", "stdev", "count"})
+_LESSER_SUMMARIES = frozenset(
+    {"min", "max", "minimum", "maximum", "sd", "std", "dev", "stdev", "count"}
+)
 _MOST_ROWS = 10
 _FEWEST_DATA_ROWS = 3
 
@@ -26,9 +29,10 @@ def footer_rows(columns: Sequence[Column]) -> int:
     for row in range(size - 1, max(size - 1 - _MOST_ROWS, _FEWEST_DATA_ROWS - 1), -1):
         filled = [column for column in columns if _has_value(column, row)]
         word = _own_word(filled, row)
-        if word & _SUMMARIES or _adds_up(filled, row) or (word and _is_footnote(filled, columns)):
+        is_summary = word & _SUMMARIES and (word <= _SUMMARY_WORDS or len(filled) < len(columns))
+        if is_summary or _adds_up(filled, row) or (word and _is_footnote(filled, columns)):
             sure += 1
-        elif filled and not word & _LESSER_SUMMARIES:
+        elif filled and not (word and word <= _LESSER_SUMMARIES):
             break
         found = size - row if filled else found
     return found if sure or found > 1 else 0
@@ -59,6 +63,8 @@ def _adds_up(filled: list[Column], row: int) -> bool:
     sums = 0
     for column in filled:
         values = column.values
+        if math.isnan(values[row]) and column.codes[row] == NOT_KEPT:
+            continue  # The word "Total" is lost at the end of a long column of free text.
         if not math.isclose(values[row], np.nansum(values[:row] / row) * row, rel_tol=1e-6):
             return False
         sums += int(np.count_nonzero(np.nan_to_num(values[:row]))) > _FEWEST_DATA_ROWS

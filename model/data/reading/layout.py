@@ -13,11 +13,12 @@ Row = tuple[int, list[str]]
 """A line number and the cells that start on it."""
 
 HEAD_ROWS = 200
-COMMENT = re.compile(r"\s*(?:#(?![A-Z/0]+[!?]?$)|%|//|```)")
+COMMENT = re.compile(r"\s*(?:#(?!\d|N/A|[A-Z/0]+[!?])|%|//|```)")
 _RULE = re.compile(r"[\s:+|]*(?:[-=_]{3}[-=_\s:+|]*)?")
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcmµμn]?[gmsl]|%|°.?|years?|units?|-", re.IGNORECASE)
 _ORANGE_TYPE = re.compile(r"[cdst]?|continuous|discrete|string|time|text|.+ .+")
 _ORANGE_FLAGS = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|\S+=\S+)\s*)*")
+_ORANGE_PREFIX = re.compile(r"(?:[cmi]?[CDST]|[cmi])#(?=\w)")
 _NO_VALUE = {"", *MISSING}
 _JUDGED_COLUMNS = 60
 
@@ -83,6 +84,7 @@ class _Kinds:
 
     def __init__(self, rows: list[list[str]]) -> None:
         # Titles and headers come first, so the later rows are the surest data.
+        rows = [cells for cells in rows if not COMMENT.match(cells[0])] or rows
         later = rows[len(rows) // 2 :]
         self.width = usual_width([trimmed(cells) for cells in later])
         judged = range(self.width)
@@ -101,7 +103,8 @@ class _Kinds:
     def spans(self, cells: list[str]) -> bool:
         """Whether a row is too wide to be a title or a "key, value" line."""
         count = len(trimmed(cells))
-        return count >= min(self.width, 3) or (count == 2 and looks_numeric(cells[0]))
+        starts_like_data = looks_numeric(cells[0]) or self.seen[0][cells[0]] > 1
+        return count >= min(self.width, 3) or (count == 2 and starts_like_data)
 
     def is_units(self, cells: list[str]) -> bool:
         """Whether a row has words, and no figures, where the numbers belong."""
@@ -113,9 +116,12 @@ class _Kinds:
 
     def _vote(self, column: int, cell: str) -> int:
         seen = self.seen[column]
-        if column in self.numeric:
-            return 1 if looks_numeric(cell) else -1
-        return int(seen[cell] > 1)
+        if column not in self.numeric:
+            return int(seen[cell] > 1)
+        if cell.isdecimal() and seen[cell] == 1 and len(seen) > 3:
+            # The only whole number above fractions may be a name, as in "y_true,0,1".
+            return int(sum(other.lstrip("-").isdecimal() for other in seen) > 1)
+        return 1 if looks_numeric(cell) else -1
 
     def _names_the_class(self, column: int, cell: str) -> bool:
         return self.seen[column][cell] == 1 and name_key(cell) in CLASS_NAMES
@@ -141,7 +147,8 @@ def _find_header(rows: list[Row], start: int, kinds: _Kinds) -> int:
     def could_be_header(cells: list[str]) -> bool:
         count = len(trimmed(_uncommented(cells)))
         if COMMENT.match(cells[0]):
-            return count == kinds.width or (cells[0] == "#" and len(cells) == kinds.width)
+            numbers_the_rows = cells[0] == "#" and _counts_up(list(kinds.seen[0]))
+            return count == kinds.width or (numbers_the_rows and len(cells) == kinds.width)
         wide = min(kinds.width, max(2, kinds.width // 2)) <= count
         return wide and not set(cells) <= _NO_VALUE and not _is_gappy(cells, kinds)
 
@@ -151,6 +158,11 @@ def _find_header(rows: list[Row], start: int, kinds: _Kinds) -> int:
     if orange := [index for index in candidates if _orange_flags(rows, index) is not None]:
         return rows[orange[0]][0]
     return rows[max(candidates, key=merit)][0] if candidates else 0
+
+
+def _counts_up(cells: list[str]) -> bool:
+    numbers = [float(cell) for cell in cells if cell.isdecimal()]
+    return len(numbers) > 2 and numbers == sorted(numbers)
 
 
 def _is_gappy(cells: list[str], kinds: _Kinds) -> bool:
@@ -208,7 +220,12 @@ def _with_header(rows: list[Row], at: int, kinds: _Kinds) -> Layout:
         first_line = below[0][0] + 1
         notes += (f"Line {below[0][0]:,} holds units or descriptions and was left out.",)
     sample = [cells for number, cells in below if number >= first_line]
-    return Layout(_aligned(names, sample), line, first_line, sample, notes, declared)
+    names = _aligned(names, sample)
+    for index, name in enumerate(names):
+        if prefix := _ORANGE_PREFIX.match(name):
+            names[index] = name[prefix.end() :]
+            declared = index if prefix[0].startswith("c") else declared
+    return Layout(names, line, first_line, sample, notes, declared)
 
 
 def _aligned(names: list[str], sample: list[list[str]]) -> list[str]:
@@ -222,12 +239,12 @@ def _aligned(names: list[str], sample: list[list[str]]) -> list[str]:
         fractions = any(looks_numeric(cell) and not cell.isdigit() for cell in first)
         if len(set(first)) == len(sample) and not fractions:
             names = ["", *names]
-    names = trimmed(names)
+    names = trimmed(names) or [""]
     return names + [""] * (width - len(names))
 
 
 def _width(sample: list[list[str]]) -> int:
-    return usual_width([cells for cells in sample if not COMMENT.match(cells[0])])
+    return usual_width([cells for cells in sample if not COMMENT.match(cells[0])] or sample)
 
 
 def _above(rows: list[Row]) -> tuple[str, ...]:

@@ -85,6 +85,10 @@ def common_unit(cells: Iterable[str]) -> str:
 
 def proven_marks(batches: list[str]) -> set[str]:
     """The decimal marks shown by cells, one a line, that can be read in only one way."""
+    first = [cell.strip() for cell in batches[0].split("\n", 20)[:20]]
+    filled = [cell for cell in first if cell.strip("-") and cell not in MISSING]
+    if 2 * sum(map(looks_numeric, filled)) < len(filled):
+        return set()  # An address such as 192.168.100.200 among words proves nothing.
     return {
         mark
         for mark, proof in _PROOFS.items()

@@ -8,7 +8,7 @@ from itertools import count
 
 import numpy as np
 
-from model.arrays import Floats
+from model.arrays import Floats, Ints
 from model.classes import MAX_CLASSES
 from model.data.reading.numerals import common_unit, read_number, read_numbers
 from model.data.table import NOT_KEPT, Column
@@ -53,7 +53,7 @@ def _coded(
         return None
     words = tuple(map(_word, spellings, numbers.tolist()))
     absent = tuple(word in missing for word in words)
-    codes = np.concatenate(parts).astype(np.int8 if len(words) < 128 else np.int16)
+    codes: Ints = np.concatenate(parts, dtype=np.int16)
     return Column(name, words, absent, codes, numbers, coded=True)
 
 

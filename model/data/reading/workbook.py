@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 
@@ -10,6 +10,7 @@ from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
+    CellError,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -55,7 +56,11 @@ def _opened(raw: bytes) -> Iterator[CalamineWorkbook]:
             yield book
     except PasswordError as error:
         raise InputError("It is protected by a password. Save a copy without one.") from error
-    except (CalamineError, zipfile.BadZipFile, OSError, NotImplementedError) as error:
+    except (CalamineError, zipfile.BadZipFile, OSError, NotImplementedError, UnicodeError) as error:
+        if "limit exceeded" in str(error):
+            raise InputError(
+                "A sheet spans too many cells. Delete any far from the table."
+            ) from error
         raise InputError("It is a damaged workbook, or an archive that is not one.") from error
 
 
@@ -71,12 +76,12 @@ def _find_sheet(book: CalamineWorkbook, wanted: str | None, progress: Progress) 
     if wanted is not None:
         for name in sorted(names, key=lambda name: name != wanted):
             if name_key(name) == name_key(wanted):
-                return book.get_sheet_by_name(name)
+                return book.get_sheet_by_name(name, load_merged_cells=False)
         raise InputError(f"It has no sheet {shown(wanted)}, only {', '.join(map(shown, names))}.")
     best, most = None, -1
     for name in names:
         progress(0.0)
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         count = sum(_merit(cells) for _, cells in islice(_rows(sheet, "."), HEAD_ROWS))
         if count > 2 * most:
             best, most = sheet, count
@@ -95,13 +100,16 @@ def _merit(cells: list[str]) -> int:
 
 def _rows(sheet: CalamineSheet, mark: str) -> Iterator[Row]:
     if sheet.start is not None:
-        for number, cells in enumerate(sheet.iter_rows(), 1):
+        rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        for number, cells in enumerate(rows, 1):
             yield number, [_text(cell, mark) for cell in cells]
 
 
 def _text(cell: object, mark: str) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0").replace(".", mark)
+    if isinstance(cell, CellError):
+        return cell.value
     if isinstance(cell, bool):
         return str(cell).upper()
     return str(cell).replace("\n", " ")
