@@ -109,6 +109,7 @@ def test_a_part_written_in_place_is_checked_too(path):
 
 def test_unsound_view_values_are_reset(path):
     bad = {"zoom": [1, 1, 0, 1], "cell": [-1, 0], "metric": "?", "member": -2, "selected": 0}
+    bad |= {"scene": 5, "probe": [0, {"$float": "nan"}], "prevalence": 2}
     file = Opened(FORMAT_1)
     file.contents["view"] |= bad
     file.contents["document"]["scenes"][0]["view"] |= bad

@@ -61,8 +61,9 @@ def load(path: Path | str, progress: Progress = unwatched) -> tuple[Document, Vi
     for done, sample in enumerate(samples):
         progress((2 + done / len(samples)) / 3)
         sample.prepare()
-    scenes = tuple(replace(scene, view=sound_view(scene.view)) for scene in document.scenes)
-    return replace(document, scenes=scenes), sound_view(view)
+    count = len(document.scenes)
+    scenes = tuple(replace(scene, view=sound_view(scene.view, count)) for scene in document.scenes)
+    return replace(document, scenes=scenes), sound_view(view, count)
 
 
 def _in_use(document: Document) -> Document:

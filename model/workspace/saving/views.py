@@ -9,7 +9,7 @@ from model.trees.forest import MAX_TREES
 from model.workspace.view import Box, View
 
 
-def sound_view(view: View) -> View:
+def sound_view(view: View, scenes: int) -> View:
     sound = {
         "panels": len(set(view.panels)) == len(view.panels),
         "selected": view.selected >= 1,
@@ -17,6 +17,7 @@ def sound_view(view: View) -> View:
         "zoom": _has_area(view.zoom),
         "tree_zoom": _has_area(view.tree_zoom),
         "probe": all(map(math.isfinite, view.probe or ())),
+        "scene": view.scene is None or 0 <= view.scene < scenes,
         "sweep": 0 <= (view.sweep or 0) < 2**31,
         "metric": view.metric in METRICS,
         "prevalence": 0 <= (view.prevalence or 0) <= 1,
