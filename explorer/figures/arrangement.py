@@ -61,7 +61,21 @@ def panels_on_show(analysis: Analysis, room: QSizeF) -> tuple[PanelName, ...]:
     return shown or (*SCORES, "detail")
 
 
-def arrange(analysis: Analysis, room: QSizeF) -> Group:
+def control_groups(analysis: Analysis) -> list[str]:
+    """The controls that the window puts at the foot of the detail panel."""
+    page, view = detail_on_show(analysis), analysis.view
+    if page == "prevalence" or (page == "challenge" and analysis.document.blind):
+        return [page]
+    if page not in ("split", "gallery", "trees", "probe") or analysis.document.sample is None:
+        return []
+    if view.side_by_side:
+        return ["forest", "resample"]
+    if analysis.in_forest:
+        return ["member"] if view.member_on_scatter else ["forest"]
+    return ["sweep"] if page == "split" and view.stepping else []
+
+
+def arrange(analysis: Analysis, room: QSizeF, *, controls: bool = False) -> Group:
     """Always the same nesting, so that the window's splitters can take it as it is."""
     shown = panels_on_show(analysis, room)
     scores = [name for name in SCORES if name in shown]
@@ -70,7 +84,10 @@ def arrange(analysis: Analysis, room: QSizeF) -> Group:
     main = 0.53 if "tree" in shown or len(scores) == 3 else 0.6
     main += 0.07 * analysis.view.side_by_side
     width = room.width() * (main if beside and others else 1)
-    detail = min(_detail_height(analysis, width), room.height() * 0.48) * ("detail" in shown)
+    detail = min(
+        _detail_height(analysis, width) + 24 * bool(controls and control_groups(analysis)),
+        room.height() * 0.48,
+    ) * ("detail" in shown)
     rest = room.height() - GAP - detail
     left = Group(False, (("scatter", rest * beside), ("detail", detail)))
     stacked = beside and "tree" not in shown and len(scores) == 2

@@ -14,20 +14,8 @@ from model.workspace.analysis import ROW_NAMES, Analysis
 from model.workspace.comparing import Entry
 
 
-def chosen_pair(analysis: Analysis) -> tuple[Entry, Entry]:
-    """The current classifier and the one that it is tested against."""
-    first, *others = comparing.entries(analysis)
-    if not others:
-        raise InputError(
-            "There is nothing to compare with yet. Choose Score ▸ Pin This Model, then change the model."
-            if analysis.document.sample
-            else "There is only one classifier here. Choose Data ▸ Type a Matrix to add another."
-        )
-    return first, others[analysis.view.rival % len(others)]
-
-
 def draw_comparison(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
-    pair = chosen_pair(analysis)
+    pair = comparing.chosen_pair(analysis)
     found, theme = comparing.entries(analysis), ink.theme
     positive = analysis.document.classes[analysis.document.positive]
     body = heading(ink, rect, "Comparison", f"{positive} is positive; the better value is bold")

@@ -78,8 +78,8 @@ class Cache:
         return other
 
     def _compute(self, item: Work[..., T], inputs: Inputs) -> T:
-        return item.run(self._job(item, self._progress), *inputs)
+        return item.run(Job(self._progress, self._earlier(item)), *inputs)
 
-    def _job(self, item: Work[..., Any], progress: Progress) -> Job:
+    def _earlier(self, item: Work[..., T]) -> T | None:
         latest = self.latest(item)
-        return Job(progress, latest[1] if latest else None)
+        return latest[1] if latest else None

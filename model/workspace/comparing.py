@@ -13,6 +13,7 @@ from model.workspace import fitting
 from model.workspace.analysis import Analysis, judged
 from model.workspace.cache import Job, work
 from model.workspace.document import Document
+from model.workspace.score_edits import rejudged
 
 MOST_CLASSIFIERS = 6
 
@@ -31,17 +32,38 @@ def pin(analysis: Analysis, name: str) -> Document:
     views = [analysis.but(scored=rows) for rows in wanted if not analysis.why_not(rows)]
     threshold = analysis.document.threshold
     outputs = (replace(v.row_outputs, predicted=v.row_ranking.decisions(threshold)) for v in views)
-    return add_classifier(analysis.document, Classifier(name.strip(), tuple(outputs)))
+    return put_classifier(analysis.document, Classifier(name, tuple(outputs)))
 
 
-def add_classifier(document: Document, classifier: Classifier) -> Document:
-    if not classifier.name:
+def check_name(document: Document, name: str) -> None:
+    """Refuse a name under which no further classifier can be kept."""
+    if not name:
         raise InputError("Give the classifier a name.")
-    if any(other.name == classifier.name for other in document.classifiers):
-        raise InputError(f"There is already a classifier called {classifier.name}.")
+    if any(other.name == name for other in document.classifiers):
+        raise InputError(f"There is already a classifier called {name}.")
     if len(document.classifiers) >= MOST_CLASSIFIERS:
         raise InputError(f"Up to {MOST_CLASSIFIERS} classifiers can be kept. Remove one first.")
-    return replace(document, classifiers=(*document.classifiers, classifier))
+
+
+def put_classifier(document: Document, classifier: Classifier) -> Document:
+    """Add a classifier, or replace the one of the same name."""
+    kept = {other.name: other for other in document.classifiers}
+    if classifier.name not in kept:
+        check_name(document, classifier.name)
+    kept[classifier.name] = classifier
+    current = 0 if document.sample else list(kept).index(classifier.name)
+    return replace(document, classifiers=tuple(kept.values()), current=current)
+
+
+def remove_classifier(document: Document, index: int) -> Document:
+    kept = document.classifiers[:index] + document.classifiers[index + 1 :]
+    if not kept and document.sample is None:
+        raise InputError("The only classifier cannot be removed.")
+    if document.sample is None and index == document.current:
+        return rejudged(document, classifiers=kept, current=0)
+    return replace(
+        document, classifiers=kept, current=document.current - (index < document.current)
+    )
 
 
 def entries(analysis: Analysis) -> list[Entry]:
@@ -60,6 +82,18 @@ def entries(analysis: Analysis) -> list[Entry]:
             shown = result.against_rest() if analysis.view.against_rest else result
             found.append(Entry(other.name, ranking, None, shown))
     return found
+
+
+def chosen_pair(analysis: Analysis) -> tuple[Entry, Entry]:
+    """The current classifier and the one that it is tested against."""
+    first, *others = entries(analysis)
+    if not others:
+        raise InputError(
+            "There is nothing to compare with yet. Choose Score ▸ Pin This Model, then change the model."
+            if analysis.document.sample
+            else "There is only one classifier here. Choose Data ▸ Type a Matrix to add another."
+        )
+    return first, others[analysis.view.rival % len(others)]
 
 
 def winners(found: list[Entry], key: str) -> list[bool]:

@@ -87,6 +87,12 @@ class Document:
         return self.classifiers[self.current].outputs[0].classes
 
     @property
+    def rows_used(self) -> int:
+        if self.sample:
+            return len(self.sample.data)
+        return int(self.classifiers[self.current].outputs[0].counts.sum())
+
+    @property
     def blind(self) -> bool:
         """Whether a challenge is keeping the test rows and the algorithm's answers hidden."""
         return self.challenge is not None and not self.challenge.revealed

@@ -22,6 +22,7 @@ COLOUR_NAMES = ("blue", "orange", "green", "red", "pink", "cyan", "olive", "brow
 MOST_IN_A_CELL = 10**9
 
 Wanted = str | int | None
+"""A column by name or by number from 1; None to have one chosen."""
 
 
 def from_dataset(
@@ -37,8 +38,7 @@ def from_dataset(
 def from_table(table: Table, x: Wanted = None, y: Wanted = None, label: Wanted = None) -> Document:
     """Data to grow trees on or, where no axis is named and it looks like one, predictions."""
     if x is None and y is None and is_predictions(table):
-        truth = None if label is None else choose(table, label=label).label
-        return from_predictions(table, guess_roles(table, truth))
+        return from_predictions(table, guess_roles(table, label))
     return from_columns(table, choose(table, x, y, label))
 
 
@@ -74,6 +74,8 @@ def blank() -> Document:
 def typed_matrix(name: str, classes: Sequence[str], cells: Sequence[Sequence[int]]) -> Classifier:
     """A classifier known only by its confusion matrix, whose rows are the actual classes."""
     names = tuple(text.strip() for text in classes)
+    if not name:
+        raise InputError("Give the classifier a name.")
     if not 2 <= len(names) <= MAX_CLASSES:
         raise InputError(f"A matrix needs 2 to {MAX_CLASSES} classes.")
     if not all(names) or len(set(names)) < len(names):
@@ -91,7 +93,7 @@ def colours_for(classes: Sequence[str]) -> tuple[int, ...]:
     """Palette places in class order, except that a class called "red" is red."""
     named: dict[str, int] = {}
     for place, colour in enumerate(COLOUR_NAMES):
-        named |= {name: place for name in [n for n in classes if n.casefold() == colour][:1]}
+        named |= dict.fromkeys([n for n in classes if n.casefold() == colour][:1], place)
     free = (place for place in range(2 * MAX_CLASSES) if place not in named.values())
     return tuple(named[name] if name in named else next(free) for name in classes)
 

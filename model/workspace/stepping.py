@@ -54,7 +54,7 @@ def current_stop(analysis: Analysis) -> Stop | None:
 
 def step(analysis: Analysis) -> tuple[Document, View]:
     """The next moment. The document changes only when a sweep ends and its best is kept."""
-    document, view = analysis.document, analysis.view
+    document, view = analysis.document, replace(analysis.view, stepping=True)
     stop = current_stop(analysis)
     if stop is None or view.sweep is None:
         return document, replace(view, selected=_next_leaf(analysis), sweep=0, detail="split")

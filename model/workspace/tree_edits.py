@@ -94,9 +94,13 @@ def prune(document: Document, splits: Splits, node: int) -> Document:
     return replace(document, splits=splits.pruned(node), placed=frozenset(kept))
 
 
+def clear(document: Document) -> Document:
+    return adopt(document, Splits.single_leaf())
+
+
 def adopt(document: Document, splits: Splits, *, by_hand: bool = False) -> Document:
     """Make some other tree the user's own."""
-    inner = np.flatnonzero(splits.axis >= 0) if by_hand else ()
+    inner = splits.inner if by_hand else ()
     placed = frozenset(splits.path(int(node)) for node in inner)
     return replace(document, model="tree", splits=splits, placed=placed)
 
@@ -119,11 +123,10 @@ def refit(document: Document, progress: Progress = unwatched) -> Document:
         if axis >= 0 and path not in document.placed and len(rows):
             stump = grow_tree(rows, growth.criterion, 1, growth.min_samples_leaf).splits
             axis, threshold = int(stump.axis[0]), float(stump.threshold[0])
-        rules.append((axis, threshold, len(queue) if axis >= 0 else int(old.left[old.leaves[0]])))
+        rules.append((axis, threshold, len(queue)))
         if axis >= 0:
             left, child = rows.points[:, axis] <= threshold, int(old.left[node])
             queue.append((child, 2 * path, rows.subset(left)))
             queue.append((child + 1, 2 * path + 1, rows.subset(~left)))
-    axes, thresholds, lefts = zip(*rules, strict=True)
-    splits = Splits(np.array(axes, np.int8), np.array(thresholds), np.array(lefts, np.int32))
+    splits = Splits.of(*(np.array(column) for column in zip(*rules, strict=True)))
     return replace(document, splits=splits, placed=document.placed & {item[1] for item in queue})

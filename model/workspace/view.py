@@ -34,6 +34,8 @@ class View:
     """The panels on show; none named means all that there is room for."""
     enlarged: PanelName | None = None
     covered: frozenset[Cover] = frozenset()
+    scene: int | None = None
+    """The scene of the lesson that was last gone to."""
 
     selected: int = 1
     collapsed: frozenset[int] = frozenset()
@@ -42,6 +44,8 @@ class View:
     tree_zoom: Box | None = None
     """The part of the tree on show, within (0, 1, 0, 1)."""
     probe: tuple[float, float] | None = None
+    stepping: bool = False
+    """Whether the algorithm is being stepped through."""
     sweep: int | None = None
     """How far the algorithm's search of the selected leaf has been stepped."""
 

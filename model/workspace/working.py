@@ -107,3 +107,19 @@ def probe_sentence(analysis: Analysis, point: tuple[float, float]) -> str:
     return (
         f"{f'Because {rule}' if rule else 'With no splits'}, the tree predicts {name}: {evidence}."
     )
+
+
+def row_summary(analysis: Analysis, row: int) -> str:
+    """A data point's row, values, and actual and predicted class, a line each."""
+    sample, table = analysis.sample, analysis.document.source.table
+    data, (x, y) = sample.data, sample.data.points[row].tolist()
+    number, predicted = int(data.rows[row]), verdict(analysis, (x, y)).label
+    line = f", line {table.lines[number - 1]:,}" if table else ""
+    return "\n".join(
+        [
+            f"Row {number:,}{line} ({'test' if sample.test[row] else 'training'})",
+            *(f"{name}: {value:.15g}" for name, value in zip(data.axes, (x, y), strict=True)),
+            f"actual: {data.classes[data.labels[row]]}",
+            f"predicted: {data.classes[predicted]}",
+        ]
+    )

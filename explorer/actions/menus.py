@@ -1,0 +1,52 @@
+"""The menus. An entry is an action's name, "group.*", "list.NAME", ">Submenu" or "" for a rule."""
+
+BAR = ("&File", "&Edit", "&Data", "&Tree", "F&orest", "&Score", "&Lessons", "&View", "&Help")
+
+
+def _entries(text: str) -> tuple[str, ...]:
+    return tuple(entry.strip() for entry in text.replace("|", ",,").split(","))
+
+
+MENUS = {
+    name: _entries(text)
+    for name, text in {
+        "File": "file.open, >Open Recent, >Examples | file.save, file.save_as, >Export | file.quit",
+        "Open Recent": "list.recent",
+        "Examples": "list.examples | help.credits",
+        "Export": "export.figure, export.dashboard, export.report | export.metrics, export.matrix,"
+        "export.predictions, export.tree, export.data | export.handout",
+        "Edit": "edit.undo, edit.redo | export.copy, export.copy_metrics, export.copy_matrix,"
+        "edit.paste",
+        "Data": ">Examples, data.generate, file.new, data.matrix | data.paint | >X Axis, >Y Axis,"
+        ">Class Column | data.test, data.reshuffle | data.rows, data.preview, data.roles,"
+        "data.points",
+        "X Axis": "list.x",
+        "Y Axis": "list.y",
+        "Class Column": "list.class",
+        "Tree": "model.tree | tree.best, tree.type, tree.flip, tree.prune | tree.level,"
+        "tree.finish, tree.limits, tree.clear | tree.step, tree.play, detail.sums, detail.probe,"
+        "detail.depth | tree.previous, tree.next",
+        "Forest": "model.forest, forest.settings, >Add Trees, forest.play | detail.gallery,"
+        "forest.previous, forest.next, forest.copy | detail.trees, detail.importance | forest.both,"
+        "forest.resample | shading.* | combine.*",
+        "Add Trees": "forest.add1, forest.add10, forest.add100",
+        "Score": ">Scored Rows, >Positive Class, >Threshold | >Matrix, >Curve, score.mistakes,"
+        "detail.prevalence | score.pin, detail.compare, score.disagreements, >Remove Classifier",
+        "Scored Rows": "list.scored",
+        "Positive Class": "list.positive",
+        "Threshold": "threshold.*",
+        "Matrix": "shares.* | matrix.*",
+        "Curve": "curve.*",
+        "Remove Classifier": "list.removals",
+        "Lessons": "list.lessons | >Beat the Algorithm | scene.* | export.handout",
+        "Beat the Algorithm": "challenge.*",
+        "View": "view.present, >Present On, view.spotlight, >Cover | >Enlarge, >Panels, view.all |"
+        "view.in, view.out, view.reset | view.larger, view.smaller, view.normal, >Theme",
+        "Present On": "list.displays",
+        "Cover": "cover.* | view.uncover",
+        "Enlarge": "enlarge.*",
+        "Panels": "show.*",
+        "Theme": "theme.*",
+        "Help": "help.*",
+    }.items()
+}

@@ -1,0 +1,139 @@
+"""The table of actions, bound to one window as shortcuts, menus and buttons."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from explorer.actions import files, models, scores, teaching, viewing
+from explorer.actions.lists import LISTS
+from explorer.actions.menus import BAR, MENUS
+from explorer.actions.record import Action
+from explorer.widgets.controls import Button, Item, add_items, refill_on_show, tooltip
+from model.errors import InputError
+from model.workspace.cache import Pending
+
+if TYPE_CHECKING:
+    from explorer.window import Window
+
+ACTIONS: dict[str, Action] = {
+    **files.ACTIONS,
+    **models.ACTIONS,
+    **scores.ACTIONS,
+    **teaching.ACTIONS,
+    **viewing.ACTIONS,
+}
+
+
+class Actions:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self._buttons: list[tuple[str, Button]] = []
+        # Shortcuts belong to the window, so they go on working while the menu bar is hidden.
+        for name, action in ACTIONS.items():
+            if action.keys:
+                shortcut = QShortcut(window)
+                shortcut.setKeys([QKeySequence(key) for key in action.keys])
+                shortcut.activated.connect(partial(self.trigger, name))
+
+    def enabled(self, name: str) -> bool:
+        test = ACTIONS[name].enabled
+        with suppress(InputError, Pending):
+            return test is None or bool(test(self._window))
+        return False
+
+    def trigger(self, name: str) -> None:
+        window = self._window
+        if name != "view.back":  # a key pressed in mid-drag acts on what was there before it
+            window.board.cancel_drags()
+        if self.enabled(name):
+            window.store.attempt(lambda: ACTIONS[name].run(window))
+        window.sync_soon()
+
+    def hint(self, text: str) -> None:
+        self._window.status.hint(text)
+
+    def sync(self) -> None:
+        for name, button in self._buttons:
+            button.setEnabled(self.enabled(name))
+            button.setChecked(self._checked(name))
+
+    def button(self, name: str, text: str = "", *, symbol: str = "", look: str = "") -> Button:
+        action = ACTIONS[name]
+        button = Button(text or action.title, partial(self.trigger, name), symbol=symbol, look=look)
+        button.setCheckable(action.checked is not None)
+        button.setToolTip(tooltip(f"{action.title} ({_key_text(name)})".removesuffix(" ()")))
+        self._buttons.append((name, button))
+        return button
+
+    def dropdown(self, text: str, *entries: str, look: str = "") -> Button:
+        return Button(text, look=look).with_menu(partial(self.fill, entries=entries))
+
+    def fill_bar(self, bar: QMenuBar) -> None:
+        for title in BAR:
+            entries = MENUS[title.replace("&", "")]
+            self.fill(
+                refill_on_show(bar.addMenu(title), partial(self.fill, entries=entries)), entries
+            )
+
+    def fill(self, menu: QMenu, entries: Sequence[str]) -> None:
+        attempt = self._window.store.attempt
+        for entry in _expanded(entries):
+            if not entry:
+                menu.addSeparator()
+            elif entry.startswith(">"):
+                self.fill(menu.addMenu(entry[1:]), MENUS[entry[1:]])
+            elif entry.startswith("list."):
+                items = LISTS[entry.removeprefix("list.")](self._window)
+                add_items(
+                    menu,
+                    (item._replace(run=item.run and partial(attempt, item.run)) for item in items),
+                )
+            else:
+                add_items(menu, [self._item(entry)])
+
+    def shortcuts(self) -> list[tuple[str, str, str]]:
+        """Menu, action and keys, for the help."""
+        found = {}
+        for title in BAR:
+            for name in _names_in(title.replace("&", "")):
+                if key := _key_text(name):
+                    found[name] = (title.replace("&", ""), ACTIONS[name].title.rstrip("…"), key)
+        return list(found.values())
+
+    def _checked(self, name: str) -> bool:
+        test = ACTIONS[name].checked
+        return test is not None and bool(test(self._window))
+
+    def _item(self, name: str) -> Item:
+        action, history = ACTIONS[name], self._window.store.history
+        step = {"edit.undo": history.undo_label, "edit.redo": history.redo_label}.get(name)
+        run = partial(self.trigger, name) if self.enabled(name) else None
+        checked = self._checked(name) if action.checked else None
+        return Item(f"{action.title} {step or ''}", run, checked, key=_key_text(name))
+
+
+def _key_text(name: str) -> str:
+    keys = ACTIONS[name].keys
+    return QKeySequence(keys[0]).toString(QKeySequence.SequenceFormat.NativeText) if keys else ""
+
+
+def _expanded(entries: Sequence[str]) -> Iterator[str]:
+    for entry in entries:
+        if entry.endswith("*"):
+            yield from (name for name in ACTIONS if name.startswith(entry[:-1]))
+        elif entry.startswith("menu."):
+            yield from _expanded(MENUS[entry.removeprefix("menu.")])
+        else:
+            yield entry
+
+
+def _names_in(menu: str) -> Iterator[str]:
+    for entry in _expanded(MENUS[menu]):
+        if entry.startswith(">"):
+            yield from _names_in(entry[1:])
+        elif entry in ACTIONS:
+            yield entry

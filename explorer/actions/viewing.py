@@ -1,0 +1,130 @@
+"""Panels, zoom, themes, presenting and help."""
+
+from typing import TYPE_CHECKING
+
+from explorer.actions.record import Action, has_points
+from explorer.dialogs import listings
+from explorer.figures.arrangement import panels_on_show
+from model.workspace.view import PANELS, PanelName
+
+if TYPE_CHECKING:
+    from explorer.window import Window
+
+_PANEL_NAMES = dict(
+    zip(PANELS, ("Data", "Tree", "Matrix", "Metrics", "ROC", "Explanation"), strict=True)
+)
+_THEMES = {
+    "system": "Follow the System",
+    "light": "Light",
+    "dark": "Dark",
+    "contrast": "High Contrast",
+}
+
+
+def _enlarge(name: PanelName, number: int) -> Action:
+    def run(w: "Window") -> None:
+        w.store.look(enlarged=None if w.store.view.enlarged == name else name)
+        w.board.sync()
+        w.board.panels[name].setFocus()
+
+    enabled = has_points if name in ("scatter", "tree") else None
+    return Action(
+        f"Enlarge {_PANEL_NAMES[name]}",
+        run,
+        (str(number),),
+        enabled,
+        lambda w: w.store.view.enlarged == name,
+    )
+
+
+def _show(name: PanelName) -> Action:
+    def shown(w: "Window") -> tuple[PanelName, ...]:
+        return panels_on_show(w.store.analysis, w.board.room)
+
+    def run(w: "Window") -> None:
+        wanted = set(shown(w)) ^ {name}
+        w.store.look(panels=tuple(panel for panel in PANELS if panel in wanted), enlarged=None)
+
+    return Action(
+        _PANEL_NAMES[name],
+        run,
+        enabled=has_points if name in ("scatter", "tree") else None,
+        checked=lambda w: name in shown(w),
+    )
+
+
+def _theme(name: str) -> Action:
+    return Action(
+        _THEMES[name],
+        lambda w: w.appearance.choose_theme(name),
+        checked=lambda w: w.appearance.choice == name,
+    )
+
+
+def _all_panels(w: "Window") -> None:
+    w.store.look(
+        enlarged=None,
+        panels=(),
+        detail="split" if w.store.view.detail == "compare" else w.store.view.detail,
+    )
+    w.board.forget_sizes()
+
+
+def _close_detail(w: "Window") -> None:
+    enlarged = w.store.view.enlarged
+    w.store.look(detail="split", probe=None, enlarged=None if enlarged == "detail" else enlarged)
+
+
+def _back(w: "Window") -> None:
+    """Escape undoes the most recent and most fleeting thing that is going on."""
+    store, view = w.store, w.store.view
+    if w.board.cancel_drags() or w.notice.dismiss() or w.presenter.stop():
+        return
+    if w.status.cancel.isVisible():
+        store.cancel()
+    elif w.player.stop() or view.stepping:
+        store.look(stepping=False, sweep=None)
+    elif store.tool:
+        store.use_tool(None)
+    elif view.enlarged:
+        store.look(enlarged=None)
+    elif view.cell or view.member_on_scatter:
+        store.look(cell=None, member_on_scatter=False)
+    elif view.probe or view.detail != "split":
+        _close_detail(w)
+    else:
+        store.look(selected=1)
+
+
+def _present(w: "Window") -> None:
+    if not w.presenter.stop():
+        w.presenter.start()
+
+
+ACTIONS = {
+    **{f"enlarge.{name}": _enlarge(name, number) for number, name in enumerate(PANELS, 1)},
+    **{f"show.{name}": _show(name) for name in PANELS},
+    **{f"theme.{name}": _theme(name) for name in _THEMES},
+    "view.all": Action("Restore All Panels", _all_panels, ("0",)),
+    "view.close_detail": Action("Close the Explanation", _close_detail),
+    "view.back": Action("Back", _back, ("Esc",)),
+    "view.in": Action("Zoom In", lambda w: w.board.current.magnify(1.4), ("+", "="), has_points),
+    "view.out": Action("Zoom Out", lambda w: w.board.current.magnify(1 / 1.4), ("-",), has_points),
+    "view.reset": Action(
+        "Reset Zoom", lambda w: w.store.look(zoom=None, tree_zoom=None), ("Home",), has_points
+    ),
+    "view.larger": Action("Larger", lambda w: w.appearance.step_zoom(1), ("Ctrl++", "Ctrl+=")),
+    "view.smaller": Action("Smaller", lambda w: w.appearance.step_zoom(-1), ("Ctrl+-",)),
+    "view.normal": Action("Normal Size", lambda w: w.appearance.step_zoom(0), ("Ctrl+0",)),
+    "view.present": Action("Present", _present, ("F5",)),
+    "view.spotlight": Action(
+        "Spotlight",
+        lambda w: w.presenter.spotlight.light(not w.presenter.spotlight.isVisible()),
+        ("L",),
+        checked=lambda w: w.presenter.spotlight.isVisible(),
+    ),
+    "help.keys": Action(
+        "Shortcuts and Gestures", lambda w: listings.shortcuts(w, w.commands.shortcuts()), ("F1",)
+    ),
+    "help.credits": Action("Credits", listings.credits),
+}

@@ -1,0 +1,84 @@
+"""Starting the window."""
+
+import gc
+import os
+import signal
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from PySide6.QtCore import QLibraryInfo, QProcess, QTimer, QtMsgType, qInstallMessageHandler
+
+from explorer import examples
+from explorer.display import why_no_window
+from explorer.lessons.library import lesson
+from explorer.loading import read_file
+from explorer.qt import application
+from explorer.window import Window
+from model.errors import InputError
+from model.trees.compiled import warm_up
+from model.workspace.view import View
+
+_open_windows: list[Window] = []
+"""Keeps each window alive for a caller that drops it."""
+
+
+def open_window(options: Namespace) -> Window:
+    application()
+    columns = (options.x, options.y, options.label)
+    if options.lesson and options.file:
+        raise InputError("Give a file or a lesson, not both.")
+    if options.lesson:
+        start = lesson(options.lesson)
+    else:
+        start = (examples.example(), View()) if options.file else read_file(None, *columns)
+    window = Window(*start)
+    _open_windows[:] = [*(other for other in _open_windows if not other.store.closed), window]
+    if options.file:
+        window.opener.open_path(options.file, columns=columns, patience=0.5)
+    window.show()
+    if options.present:
+        window.presenter.start()
+    return window
+
+
+def run_window(options: Namespace) -> int:
+    """Show the window, and return when it is closed."""
+    if options.file and not options.file.exists():
+        raise InputError(f"There is no file {options.file}.")
+    qInstallMessageHandler(_leave_if_fatal)
+    app = application()
+    qInstallMessageHandler(None)
+    # The window must not wait the default 5 ms for each turn while Python runs on a worker.
+    sys.setswitchinterval(0.0005)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = open_window(options)
+    sys.excepthook = window.report_fault
+    QTimer.singleShot(200, window, window.keeper.offer_recovery)
+    compiler = _compile_kernels(window)
+    status = app.exec()
+    compiler.blockSignals(True)
+    compiler.kill()
+    compiler.waitForFinished()
+    return status
+
+
+def _leave_if_fatal(kind: QtMsgType, context: object, text: str) -> None:
+    """Qt aborts the process when it cannot reach a display, so this gets in first."""
+    if kind == QtMsgType.QtFatalMsg:
+        plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
+        print(f"forest-explorer: {why_no_window(plugins, ' '.join(text.split()))}", file=sys.stderr)
+        sys.stderr.flush()
+        os._exit(2)
+
+
+def _compile_kernels(window: Window) -> QProcess:
+    """Compile in a child process, which cannot hold up a drag, and then load what it cached."""
+    compiler = QProcess(window)
+    compiler.finished.connect(
+        lambda: window.store.jobs.start("", lambda _: warm_up(), lambda _: gc.freeze())
+    )
+    script = "from model.trees.compiled import warm_up; warm_up()"
+    # -P keeps out any folder called "model" in the user's working directory.
+    QTimer.singleShot(400, compiler, lambda: compiler.start(sys.executable, ["-P", "-c", script]))
+    return compiler

@@ -1,0 +1,1 @@
+"""The strips of controls above and below the panels."""

@@ -1,0 +1,47 @@
+"""A lesson's caption, with the way to the scenes before and after it."""
+
+from contextlib import suppress
+
+from PySide6.QtWidgets import QFrame
+
+from explorer.actions.table import Actions
+from explorer.state.store import Store
+from explorer.widgets.controls import label, row
+from model.workspace.cache import Pending
+from model.workspace.captions import fill
+
+
+class CaptionBar(QFrame):
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__()
+        self._store, self._template = store, ""
+        self.setProperty("look", "card")
+        self.caption = label(look="caption", wrap=True)
+        self.caption.setAccessibleName("Caption")
+        self.place = actions.dropdown("Scenes", "list.scenes", "", "scene.*", look="quiet")
+        back, on = (
+            actions.button(f"scene.{name}", symbol=name, look="ghost")
+            for name in ("previous", "next")
+        )
+        layout = row(self, self.caption, 8, back, self.place, on, spacing=0)
+        layout.setContentsMargins(14, 7, 8, 7)
+        layout.setStretch(0, 1)
+
+    def sync(self) -> None:
+        scenes, index = self._store.document.scenes, self._store.view.scene
+        self.setVisible(bool(scenes))
+        if not scenes:
+            return
+        template = (
+            "Press Page Down to start the lesson." if index is None else scenes[index].caption
+        )
+        self.place.show_text(f"{0 if index is None else index + 1} / {len(scenes)}")
+        if template != self._template:
+            self._template = template
+            self.caption.setText("…")
+            self.caption.setMinimumHeight(0)
+        with suppress(Pending):
+            self.caption.setText(fill(template, self._store.analysis))
+        # It never shrinks within a scene, so that changing numbers cannot shake the panels.
+        if self._store.document is not self._store.history.document:
+            self.caption.setMinimumHeight(self.caption.height())

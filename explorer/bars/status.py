@@ -1,0 +1,97 @@
+"""The status bar: what the pointer can do, work in progress, and what is being scored."""
+
+import time
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from explorer.actions.table import Actions
+from explorer.state.store import Store
+from explorer.widgets.controls import Button, Line, row
+from model.errors import InputError
+from model.workspace.cache import Pending
+
+_SHOW_PROGRESS_AFTER = 0.2
+_SAID_FOR = 3.0
+"""Seconds for which a remark outlasts the hints of a moving pointer."""
+
+
+class StatusBar(QWidget):
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__()
+        self._store, self._hint, self._said, self._said_at = store, "", "", 0.0
+        self.line = Line()
+        self.line.setAccessibleName("Status")
+        self.progress = QProgressBar(textVisible=False, maximum=100)
+        self.progress.setAccessibleName("Progress")
+        self.progress.setFixedWidth(110)
+        self.cancel = Button("Cancel", store.cancel, look="small")
+        self.scored = actions.dropdown(
+            "Scored rows", "list.scored", "", "data.test", "data.reshuffle", look="quiet"
+        )
+        self.positive = actions.dropdown("Positive class", "list.positive", look="quiet")
+        self.rows = Button("Rows used", lambda: actions.trigger("data.rows"), look="quiet")
+        layout = row(
+            self,
+            4,
+            self.line,
+            self.progress,
+            self.cancel,
+            self.scored,
+            self.positive,
+            self.rows,
+            spacing=4,
+        )
+        layout.setStretchFactor(self.line, 1)
+        store.jobs.ticked.connect(self._show_line)
+        store.said.connect(self._say)
+
+    def hint(self, text: str) -> None:
+        self._hint = text
+        if time.monotonic() - self._said_at > _SAID_FOR:
+            self._said = ""
+        self._show_line()
+
+    def sync(self, room: float) -> None:
+        analysis, document = self._store.analysis, self._store.document
+        try:
+            rows = analysis.rows_text
+        except (InputError, Pending):
+            rows = analysis.rows_name
+        self.scored.show_text(f"Scored on: {rows}", 90)
+        self.positive.show_text(f"Positive class: {document.classes[document.positive]}", 44)
+        total, used = document.source.total_rows, document.rows_used
+        self.rows.show_text(
+            f"{used:,} of {total:,} rows used"
+            if total and not document.source.edited
+            else f"{used:,} rows"
+        )
+        self.rows.setVisible(room > 900)
+        self.hint(self._hint)
+
+    def _say(self, text: str) -> None:
+        self._said, self._said_at = text, time.monotonic()
+        self._show_line()
+
+    def _show_line(self) -> None:
+        tasks = [task for task in self._store.jobs.tasks if task.doing and not task.cancelled]
+        slow = next((task for task in tasks if task.age > _SHOW_PROGRESS_AFTER), None)
+        self.line.setText(
+            f"{slow.doing}…" if slow else self._said or self._hint or self._resting_hint()
+        )
+        for widget in (self.progress, self.cancel):
+            widget.setVisible(slow is not None)
+        if slow:
+            self.progress.setMaximum(100 if slow.share else 0)
+            self.progress.setValue(round(slow.share * 100))
+
+    def _resting_hint(self) -> str:
+        analysis = self._store.analysis
+        if analysis.document.scenes:
+            return "Page Down and Page Up step through the scenes."
+        if analysis.editable:
+            return "Drag a line to move a split. Double-click a region to add one."
+        return (
+            "Click the plot to see how the trees vote."
+            if analysis.document.sample
+            else "Click a metric to see its arithmetic."
+        )

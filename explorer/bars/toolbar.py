@@ -1,0 +1,110 @@
+"""The toolbar: what is plotted, which model is on show, and the few things done most."""
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.actions.table import Actions
+from explorer.state.store import Store
+from explorer.widgets.controls import row
+from model.workspace.working import axis_names
+
+
+class Toolbar(QWidget):
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__()
+        self._store = store
+        dropdown = actions.dropdown
+        self.source = dropdown(
+            "Data", "file.open", "", "list.examples", "", "data.generate", "file.new", "data.matrix"
+        )
+        self.pickers = {
+            name: dropdown(f"Column for {name}", f"list.{name}") for name in ("x", "y", "class")
+        }
+        self.judged = dropdown("Classifier", "list.classifiers")
+        self.models = [
+            actions.button("model.tree", "Tree"),
+            actions.button("model.forest", "Forest"),
+        ]
+        self.for_tree = [
+            actions.button("tree.best", "Best split"),
+            dropdown(
+                "Grow",
+                "tree.level",
+                "tree.finish",
+                "tree.limits",
+                "",
+                "tree.step",
+                "tree.play",
+                "detail.depth",
+                "",
+                "tree.prune",
+                "tree.clear",
+            ),
+        ]
+        self.for_forest = [
+            actions.button("forest.settings", "Settings…"),
+            dropdown(
+                "Inside",
+                "detail.gallery",
+                "detail.trees",
+                "detail.importance",
+                "forest.both",
+                "",
+                "shading.*",
+                "",
+                "combine.*",
+            ),
+        ]
+        self.for_scores = [
+            actions.button("data.matrix", "Edit matrix…"),
+            actions.button("data.roles", "Columns…"),
+        ]
+        self.compare = actions.button("detail.compare", "Compare")
+        history = [actions.button(f"edit.{name}", symbol=name) for name in ("undo", "redo")]
+        self.last = [dropdown("Export", "menu.Export"), actions.button("view.present", "Present")]
+        pickers = (self.source, *self.pickers.values(), self.judged)
+        row(
+            self,
+            *pickers,
+            8,
+            *self.models,
+            8,
+            *self.for_tree,
+            *self.for_forest,
+            *self.for_scores,
+            self.compare,
+            *history,
+            None,
+            *self.last,
+            spacing=5,
+        )
+
+    def sync(self, room: float) -> None:
+        """`room` is the window's width in unscaled pixels."""
+        analysis, document = self._store.analysis, self._store.document
+        sample, narrow = document.sample, room < 1150
+        most = max(int((room - (600 if narrow else 800)) / 27), 7)
+        self.source.show_text(document.source.name, most + 4)
+        if sample:
+            for (role, picker), name in zip(
+                self.pickers.items(), (*axis_names(sample), sample.data.label_name), strict=True
+            ):
+                picker.show_text(f"{role}: {name}", len(role) + 2 + most)
+        else:
+            self.judged.show_text(analysis.model_name, 2 * most)
+        typed = not document.source.total_rows
+        for widgets, shown in (
+            (self.pickers.values(), document.source.choice is not None and room > 760),
+            ([self.judged], sample is None and len(document.classifiers) > 1),
+            (self.models, sample is not None),
+            (self.for_tree, sample is not None and not analysis.in_forest),
+            (self.for_forest, analysis.in_forest),
+            (self.for_scores[:1], sample is None and typed),
+            (self.for_scores[1:], sample is None and document.source.table is not None),
+            (
+                [self.compare],
+                len(document.classifiers) > (sample is None) and (sample is None or not narrow),
+            ),
+            (self.last, not narrow or sample is None),
+        ):
+            for widget in widgets:
+                widget.setVisible(shown)

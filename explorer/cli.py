@@ -1,0 +1,33 @@
+"""The `forest-explorer` command."""
+
+import sys
+from collections.abc import Sequence
+
+from explorer.arguments import COMMANDS, window_parser
+from explorer.display import library_advice
+from model.errors import InputError
+
+REFUSED = 2
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        if words and words[0] in COMMANDS:
+            from explorer.commands import run
+
+            return run(words)
+        options = window_parser().parse_args(words)
+        from explorer.app import run_window
+
+        return run_window(options)
+    except InputError as refusal:
+        reason = str(refusal)
+    except ImportError as error:
+        if ".so" not in str(error):
+            raise
+        reason = library_advice(str(error))
+    except KeyboardInterrupt:
+        return 130
+    print(f"forest-explorer: {' '.join(reason.split())}", file=sys.stderr)
+    return REFUSED

@@ -1,0 +1,1 @@
+"""Dialogs. Each opens without blocking, and none changes anything until it is accepted."""

@@ -1,0 +1,127 @@
+"""The dialog that most others are: some fields, and a refusal shown in place."""
+
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.widgets.controls import label
+from model.errors import InputError
+from model.workspace.cache import Pending
+
+
+class Form(QDialog):
+    """`submit` may raise `InputError`, which keeps the dialog open. Without one it only informs."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        fields: Mapping[str, QWidget],
+        submit: Callable[[], object] | None = None,
+        *,
+        verb: str = "OK",
+        note: str = "",
+        body: QWidget | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fields, self._submit = dict(fields), submit
+        self.note, self.problem = label(note, "quiet", wrap=True), label(look="problem", wrap=True)
+        self.buttons = QDialogButtonBox()
+        if submit:
+            self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        self.buttons.addButton(
+            "Cancel" if submit else "Close", QDialogButtonBox.ButtonRole.RejectRole
+        )
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        form = QFormLayout()
+        for name, widget in fields.items():
+            widget.setAccessibleName(name)
+            form.addRow(label("" if isinstance(widget, QCheckBox) else name), widget)
+            if isinstance(widget, QCheckBox):
+                widget.setText(name)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(16, 16, 16, 14)
+        layout.setSpacing(10)
+        layout.addLayout(form)
+        for part in (body, self.note, self.problem, self.buttons):
+            if part:
+                layout.addWidget(part, stretch=part is body)
+        self.note.setVisible(bool(note))
+        self.problem.hide()
+        self.setMinimumWidth(parent.fontMetrics().height() * 24)
+        self.open()
+
+    def complain(self, text: str) -> None:
+        self.problem.setText(text)
+        self.problem.setVisible(bool(text))
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+
+    def accept(self) -> None:
+        try:
+            if self._submit:
+                self._submit()
+        except InputError as refusal:
+            self.complain(str(refusal))
+        except Pending as pending:
+            self.complain(f"{pending}… Try again in a moment.")
+        else:
+            super().accept()
+
+
+def whole(value: int, low: int, high: int, *, lowest_means: str = "", suffix: str = "") -> QSpinBox:
+    box = QSpinBox(minimum=low, maximum=high, specialValueText=lowest_means, suffix=suffix)
+    box.setValue(value)
+    return box
+
+
+def pick(options: Sequence[str], chosen: int = 0) -> QComboBox:
+    box = QComboBox()
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(14)
+    box.addItems(list(options))
+    box.setCurrentIndex(chosen)
+    return box
+
+
+def tick(checked: bool) -> QCheckBox:
+    box = QCheckBox()
+    box.setChecked(checked)
+    return box
+
+
+def line(text: str = "") -> QLineEdit:
+    box = QLineEdit(text)
+    box.selectAll()
+    return box
+
+
+def number(box: QLineEdit) -> float:
+    """A typed number, with either decimal mark."""
+    typed = box.text().strip()
+    if re.fullmatch(r"[-−+]?[1-9]\d{0,2},\d{3}", typed):
+        raise InputError(
+            f"{typed} could be read two ways. Type {typed.replace(',', '')} or {typed.replace(',', '.')}."
+        )
+    try:
+        value = float(typed.replace("−", "-").replace(",", "."))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(f"“{typed}” is not a number." if typed else "Type a number.")
+    return value

@@ -1,0 +1,101 @@
+"""Dialogs that only inform: skipped rows, disagreements, credits, shortcuts and faults."""
+
+import traceback
+from collections.abc import Sequence
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QDialogButtonBox, QPlainTextEdit, QWidget
+
+from explorer import examples
+from explorer.dialogs.forms import Form
+from explorer.dialogs.grids import Grid
+from explorer.state.store import Store
+from model.errors import InputError
+from model.workspace import comparing
+
+GESTURES = (
+    ("Plot", "Add a split", "Double-click a region"),
+    ("Plot", "Move a split", "Drag its line, or click a gain curve"),
+    ("Plot", "Nudge the selected split to the next point", "Arrow keys"),
+    ("Plot, tree", "Zoom", "Scroll, or + and −"),
+    ("Plot, tree", "Pan", "Drag, or Shift and arrow keys"),
+    ("Tree", "Select a node", "Click, or arrow keys"),
+    ("Tree", "Collapse or expand", "Double-click, or Space"),
+    ("Matrix", "Ring a cell's points", "Click, or arrow keys"),
+    ("Metrics", "Explain a metric", "Click, or arrow keys"),
+    ("ROC", "Move the threshold", "Drag, or arrow keys"),
+    ("Any panel", "Go to the next panel or control", "Tab"),
+    ("Any panel", "Its own menu", "Right-click, or the Menu key"),
+    ("Any panel", "Cancel a drag, or step back", "Esc"),
+)
+
+
+def about_rows(parent: QWidget, store: Store) -> None:
+    document = store.document
+    source, used = document.source, document.rows_used
+    lines = [source.name, source.credit, *(source.table.notes if source.table else ())]
+    if source.edited:
+        lines.append("Points have been edited since the data was opened.")
+    elif source.total_rows:
+        skipped = source.total_rows - used
+        listed = f" The first {len(source.skipped):,} are listed." * (len(source.skipped) < skipped)
+        lines.append(
+            f"{used:,} of {source.total_rows:,} rows are used and {skipped:,} skipped.{listed}"
+        )
+    body = (
+        Grid("Skipped rows", lines=14).list_rows(["Line", "Why it was skipped"], source.skipped)
+        if source.skipped
+        else None
+    )
+    Form(parent, "About these rows", {}, note="\n".join(filter(None, lines)), body=body)
+
+
+def disagreements(parent: QWidget, store: Store) -> None:
+    first, second = comparing.chosen_pair(store.analysis)
+    tests = comparing.paired(store.analysis, first, second)
+    if tests is None:
+        raise InputError(comparing.conclusions(store.analysis, first, second)[0])
+    rows, classes = tests.disagreements, store.document.classes
+    grid = Grid("Rows where they disagree").fill(
+        ["Row", "Actual", first.name, second.name],
+        len(rows),
+        lambda row, column: classes[rows[row, column]] if column else str(rows[row, 0]),
+    )
+    Form(
+        parent,
+        "Rows where they disagree",
+        {},
+        body=grid,
+        note="Rows are numbered from 1, not counting the header.",
+    )
+
+
+def credits(parent: QWidget) -> None:
+    entries = [f"{recipe['title']}\n{recipe['credit']}" for recipe in examples.recipes().values()]
+    entries.append(
+        "Font\nInter, by the Inter Project Authors, under the SIL Open Font License 1.1."
+    )
+    Form(parent, "Credits", {}, body=_text("Credits", "\n\n".join(entries)))
+
+
+def shortcuts(parent: QWidget, keys: Sequence[tuple[str, str, str]]) -> None:
+    grid = Grid("Shortcuts and gestures", 42, 30).list_rows(
+        ["Where", "What", "How"], [*GESTURES, *keys]
+    )
+    Form(parent, "Shortcuts and gestures", {}, body=grid)
+
+
+def fault(parent: QWidget, error: BaseException) -> Form:
+    details = "".join(traceback.format_exception(error))
+    note = "Something went wrong that should not have. Your work is still open, and can be saved."
+    form = Form(parent, "Unexpected error", {}, note=note, body=_text("Details", details))
+    copy = form.buttons.addButton("Copy details", QDialogButtonBox.ButtonRole.ActionRole)
+    copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(details))
+    return form
+
+
+def _text(name: str, text: str) -> QPlainTextEdit:
+    box = QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
+    box.setAccessibleName(name)
+    box.setMinimumSize(620, 420)
+    return box

@@ -1,0 +1,55 @@
+"""A small scatter plot, for previews."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy
+
+from explorer.figures.ink import LINE, Ink
+from explorer.figures.plot import Plot
+from explorer.state.appearance import Appearance
+from model.data.dataset import Dataset
+from model.workspace.cache import Job
+from model.workspace.maps import home_box
+from model.workspace.opening import colours_for
+
+
+class Thumbnail(QAbstractButton):
+    def __init__(self, appearance: Appearance, height: int) -> None:
+        super().__init__()
+        self._appearance = appearance
+        self._data: Dataset | None = None
+        self._lines: tuple[str, ...] = ()
+        self.setMinimumSize(round(height * 1.1), height)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAccessibleName("Preview")
+
+    def show_data(self, data: Dataset, *lines: str) -> None:
+        """With lines of text beneath it, it is a choice to click."""
+        self._data, self._lines = data, lines
+        if lines:
+            self.setAccessibleName(", ".join(lines))
+            self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, data = self._appearance.theme, self._data
+        with QPainter(self) as painter:
+            ink, card = Ink(painter, theme), QRectF(self.rect()).adjusted(1, 1, -1, -1)
+            lit = bool(self._lines) and (self.hasFocus() or self.underMouse())
+            ink.box(card, theme.card, theme.accent if lit else theme.border, 1 + lit, 7)
+            area = card.adjusted(8, 8, -8, -4 - LINE * len(self._lines))
+            for index, text in enumerate(self._lines):
+                y = area.bottom() + (index + 0.5) * LINE
+                ink.text(
+                    area.left(),
+                    y,
+                    text,
+                    room=area.width(),
+                    colour=theme.muted if index == 2 else None,
+                )
+            if data:
+                plot, colours = Plot(area, home_box.run(Job(), data)), colours_for(data.classes)
+                for (x, y), label in zip(data.points.tolist(), data.labels.tolist(), strict=True):
+                    ink.marker(plot.x(x), plot.y(y), colours[label], 4.5)

@@ -1,0 +1,54 @@
+"""Any file that the app opens, as a document and a view."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from explorer import examples
+from model.data.reading import ReadOptions, read_table
+from model.errors import InputError
+from model.progress import Progress, unwatched
+from model.workspace import opening
+from model.workspace.document import Document
+from model.workspace.opening import Wanted
+from model.workspace.view import View
+
+WORKSPACE_SUFFIX = ".forest"
+_AUTOMATIC = ReadOptions()
+
+
+def names_workspace(path: Path) -> bool:
+    return path.suffix.lower() == WORKSPACE_SUFFIX
+
+
+def read_file(
+    path: Path | None,
+    x: Wanted = None,
+    y: Wanted = None,
+    label: Wanted = None,
+    options: ReadOptions = _AUTOMATIC,
+    progress: Progress = unwatched,
+) -> tuple[Document, View]:
+    """Without a path, the default example."""
+    wanted = (x, y, label)
+    if path is None:
+        recipe = examples.recipes()[examples.DEFAULT]
+        if any(wanted):
+            columns = [new or old for new, old in zip(wanted, recipe["columns"], strict=True)]
+            recipe = {**recipe, "columns": columns, "splits": []}
+        document = examples.from_recipe(recipe)
+    elif names_workspace(path):
+        from model.workspace import saving  # its imports would slow the first window
+
+        if any(wanted):
+            raise InputError(
+                "A workspace has its columns chosen already; leave out --x, --y and --label."
+            )
+        return saving.load(path, progress)
+    else:
+        document = opening.from_table(read_table(path, options, progress), *wanted)
+    return document, first_view(document)
+
+
+def first_view(document: Document) -> View:
+    """Several classifiers open side by side."""
+    return replace(View(), detail="compare") if len(document.classifiers) > 1 else View()

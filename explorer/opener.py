@@ -1,0 +1,203 @@
+"""Getting something into the window. The open work stays until the new work is ready."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from explorer.bars.notice import Notice
+from explorer.dialogs.importing import Reader, preview_import
+from explorer.keeping import Keeper
+from explorer.loading import first_view, names_workspace, read_file
+from explorer.state.jobs import PATIENCE
+from explorer.state.store import Store
+from model.data.columns import case_twins
+from model.data.reading import ReadOptions, read_table, read_text, sheet_names
+from model.data.table import Doubt
+from model.errors import InputError
+from model.workspace import data_edits, opening
+from model.workspace.document import Document
+from model.workspace.opening import Wanted
+from model.workspace.view import View
+
+T = TypeVar("T")
+Columns = tuple[Wanted, Wanted, Wanted]
+_ANY: Columns = (None, None, None)
+_FILTERS = (
+    "Tables and workspaces (*.csv *.tsv *.txt *.dat *.data *.tab *.arff *.xlsx *.xls *.ods *.forest)",
+    "All files (*)",
+)
+
+
+class Opener:
+    def __init__(self, window: QWidget, store: Store, keeper: Keeper, notice: Notice) -> None:
+        self._window, self._store, self._keeper, self._notice = window, store, keeper, notice
+        self._requests = 0
+        self._reader: Reader | None = None
+        """Reads the table that has `_checksum` again."""
+        self._checksum = ""
+
+    def show(
+        self,
+        document: Document,
+        view: View | None = None,
+        path: Path | None = None,
+        then: Callable[[], None] | None = None,
+    ) -> None:
+        """Replace the open work, after asking if any of it is unsaved."""
+        self._requests += 1
+
+        def replace_work() -> None:
+            saved = path is not None and names_workspace(path)
+            self._notice.dismiss()
+            self._store.open(
+                document,
+                view or first_view(document),
+                None if saved else path,
+                path if saved else None,
+            )
+            if path:
+                self._keeper.remember(path)
+            self._point_out_twins()
+            if then:
+                then()
+
+        self._keeper.when_safe(replace_work)
+
+    def browse(self) -> None:
+        recent = self._keeper.recent()
+        dialog = QFileDialog(self._window, "Open", str(recent[0].parent) if recent else "")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setNameFilters(_FILTERS)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.fileSelected.connect(lambda name: self.open_path(Path(name)))
+        dialog.open()
+
+    def open_path(self, path: Path, columns: Columns = _ANY, patience: float = PATIENCE) -> None:
+        path = path.absolute()
+        if not names_workspace(path):
+            self._open_table(partial(read_table, path), path, columns, patience=patience)
+            return
+        show = self._if_still_wanted(lambda opened: self.show(*opened, path))
+        self._store.run(
+            f"Opening {path.name}",
+            lambda progress: read_file(path, *columns, progress=progress),
+            show,
+            patience=patience,
+        )
+
+    def paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        if not text.strip():
+            raise InputError(
+                "The clipboard holds no text. Copy some cells, with their header, first."
+            )
+        self._open_table(partial(read_text, text, "Pasted cells"), None, _ANY)
+
+    @property
+    def can_preview(self) -> bool:
+        return self._reader is not None and self._store.document.source.checksum == self._checksum
+
+    def preview_again(self, doubt: str = "", columns: Columns = _ANY) -> None:
+        """Read the open table again, with options."""
+        if self._reader:
+            self._preview(self._reader, self._store.source_path, columns, doubt)
+
+    def use_columns(self, label: str, **changes: int | bool) -> None:
+        """Change some of the open table's chosen columns."""
+        store, before = self._store, self._store.document
+        table, choice = before.source.table, before.source.choice
+        assert table is not None and choice is not None
+        for this, other in (("x", "y"), ("y", "x")):
+            if changes.get(this) == getattr(choice, other) and other not in changes:
+                changes[other] = getattr(
+                    choice, this
+                )  # choosing the other axis's column swaps them
+        choice = replace(choice, **changes)  # type: ignore[arg-type]
+
+        def done(document: Document) -> None:
+            if store.document is before:
+                store.commit(label, document)
+                if document.classes != before.classes:
+                    self._point_out_twins()
+
+        def failed(refusal: InputError) -> None:
+            if isinstance(refusal, Doubt) and self.can_preview:
+                self.preview_again(str(refusal), (choice.x + 1, choice.y + 1, choice.label + 1))
+            else:
+                store.refuse(str(refusal))
+
+        if choice != before.source.choice:
+            store.run(
+                "Reading the columns",
+                lambda _: data_edits.use_columns(before, choice),
+                done,
+                failed,
+            )
+
+    def _open_table(
+        self,
+        read: Reader,
+        path: Path | None,
+        columns: Columns,
+        options: ReadOptions | None = None,
+        patience: float = PATIENCE,
+    ) -> None:
+        def opened(document: Document) -> None:
+            def note_reader() -> None:
+                self._reader, self._checksum = read, document.source.checksum
+
+            self.show(document, None, path, note_reader)
+
+        def failed(refusal: InputError) -> None:
+            if isinstance(refusal, Doubt):
+                self._preview(read, path, columns, str(refusal))
+            elif path is None or path.is_file():
+                self._notice.tell(
+                    str(refusal),
+                    "Import preview…",
+                    lambda: self._preview(read, path, columns, str(refusal)),
+                )
+            else:
+                self._notice.tell(str(refusal))
+
+        self._store.run(
+            f"Reading {path.name if path else 'the cells'}",
+            lambda progress: opening.from_table(read(options or ReadOptions(), progress), *columns),
+            self._if_still_wanted(opened),
+            failed,
+            patience,
+        )
+
+    def _preview(self, read: Reader, path: Path | None, columns: Columns, doubt: str) -> None:
+        def ask(sheets: tuple[str, ...]) -> None:
+            preview_import(
+                self._window,
+                self._store,
+                read,
+                sheets,
+                doubt,
+                lambda options: self._open_table(read, path, columns, options),
+            )
+
+        self._store.run("Looking for sheets", lambda _: sheet_names(path) if path else (), ask)
+
+    def _if_still_wanted(self, show: Callable[[T], None]) -> Callable[[T], None]:
+        """A slow file must not replace something that was opened after it."""
+        request = self._requests = self._requests + 1
+        return lambda result: show(result) if request == self._requests else None
+
+    def _point_out_twins(self) -> None:
+        document = self._store.document
+        if document.source.choice and (twins := case_twins(document.classes)):
+            text = f"Some classes are spelt almost alike: {'; '.join(' and '.join(group) for group in twins[:3])}."
+            self._notice.tell(text, "Merge them", self._merge_twins)
+
+    def _merge_twins(self) -> None:
+        if self._store.document.source.choice:
+            self.use_columns("Merge classes", merge_case=True)

@@ -1,0 +1,1 @@
+"""One module for each panel: gestures in, edits out. They never import each other."""

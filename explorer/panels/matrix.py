@@ -1,0 +1,48 @@
+"""The matrix panel: choosing a cell rings its points."""
+
+from PySide6.QtCore import QPointF
+
+from explorer.figures.ink import Hit
+from explorer.figures.matrix import cell_summary
+from explorer.panels.base import Drag, Panel
+
+
+class MatrixPanel(Panel):
+    NAME = "matrix"
+    DESCRIPTION = "Confusion matrix"
+    MENU = (
+        "shares.*",
+        "",
+        "matrix.transpose",
+        "matrix.rest",
+        "score.mistakes",
+        "",
+        "export.copy_matrix",
+    )
+
+    def hit_at(self, at: QPointF) -> Hit | None:
+        hit = super().hit_at(at)
+        if hit is None or hit.kind != "cells":
+            return hit
+        inside, count = at - hit.rect.topLeft(), hit.value
+        row = min(int(inside.y() / hit.rect.height() * count), count - 1)
+        column = min(int(inside.x() / hit.rect.width() * count), count - 1)
+        return Hit(hit.rect, "cell", (column, row) if self.store.view.transposed else (row, column))
+
+    def press(self, hit: Hit | None, at: QPointF) -> Drag | None:
+        self.store.look(cell=hit.value if hit and hit.value != self.store.view.cell else None)
+        return None
+
+    def arrow(self, across: int, up: int, *, shift: bool) -> None:
+        view, count = self.store.view, len(self.store.analysis.evaluation.classes)
+        steps = (across, -up) if view.transposed else (-up, across)
+        cell = view.cell and ((view.cell[0] + steps[0]) % count, (view.cell[1] + steps[1]) % count)
+        self.store.look(cell=cell or (0, 0))
+
+    def hover(self, hit: Hit | None, at: QPointF) -> str:
+        ringing = "Click a cell to ring its points. " if self.store.document.sample else ""
+        return f"{ringing}Right-click for shares, transposing and more."
+
+    def tip(self, hit: Hit, at: QPointF) -> str:
+        analysis = self.store.analysis
+        return "" if analysis.covers("matrix") else cell_summary(analysis.evaluation, *hit.value)

@@ -1,0 +1,77 @@
+"""The gestures that edit points on the scatter."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from explorer.figures.plot import Plot
+from explorer.panels.base import Drag
+from explorer.state.store import Store, Tool, ToolKind
+from model.workspace import data_edits, maps
+from model.workspace.tree_edits import sample_of
+
+BRUSH = 22
+GRIP = 9
+"""Radii, of the round tools and of the spot within which a point is picked up."""
+HINTS: dict[ToolKind, str] = {
+    "brush": "Drag to spray points of the chosen class.",
+    "point": "Click to add one point of the chosen class.",
+    "move": "Drag a point to move it.",
+    "relabel": "Drag over points to give them the chosen class.",
+    "erase": "Drag over points to erase them.",
+}
+_random = np.random.default_rng()
+
+
+def rows_near(store: Store, plot: Plot, at: QPointF, radius: float) -> list[int]:
+    """Positions in the data of the points around a pixel, nearest first."""
+    reach = (plot.per_pixel(0) * radius, plot.per_pixel(1) * radius)
+    rows: list[int] = maps.near(
+        sample_of(store.document).data.points, plot.value_at(at), reach
+    ).tolist()
+    return rows
+
+
+def start_stroke(store: Store, tool: Tool, plot: Plot, start: QPointF) -> Drag | None:
+    label = tool.label
+    store.look(zoom=plot.box)  # the view must not refit itself under the pointer
+    if tool.kind == "point":
+        spot = np.array([plot.round_value_at(start)])
+        store.commit("Add point", data_edits.add_points(store.document, spot, label))
+        return None
+    if tool.kind == "move":
+        rows = rows_near(store, plot, start, GRIP)
+
+        def move(at: QPointF) -> None:
+            store.preview(data_edits.move_point(store.document, rows[0], plot.round_value_at(at)))
+
+        return Drag(move, "Move point") if rows else None
+    last = QPointF(start)
+
+    def dab(at: QPointF) -> None:
+        if tool.kind == "brush":
+            spots = [
+                plot.round_value_at(at + QPointF(*shift))
+                for shift in _random.normal(0, BRUSH / 2.2, (2, 2))
+            ]
+            store.preview(data_edits.add_points(store.document, np.array(spots), label))
+            return
+        chosen = np.zeros(len(sample_of(store.document).data), dtype=bool)
+        chosen[rows_near(store, plot, at, BRUSH)] = True
+        erasing = tool.kind == "erase"
+        store.preview(
+            data_edits.erase(store.document, chosen)
+            if erasing
+            else data_edits.relabel(store.document, chosen, label)
+        )
+
+    def stroke(at: QPointF) -> None:
+        """Dab at even spacings, however fast the pointer moves."""
+        nonlocal last
+        steps = int((at - last).manhattanLength() / 14)
+        for step in range(1, steps + 1):
+            if plot.rect.contains(spot := last + (at - last) * step / steps):
+                dab(spot)
+        last = at if steps else last
+
+    dab(start)
+    return Drag(stroke, {"brush": "Paint", "relabel": "Relabel", "erase": "Erase"}[tool.kind])

@@ -1,0 +1,228 @@
+"""The scatter panel: dragging and adding splits, probing, panning and zooming."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent
+
+from explorer.figures.ink import Hit, Ink
+from explorer.figures.plot import Plot
+from explorer.figures.regions import split_lines
+from explorer.panels import gestures, painting
+from explorer.panels.base import Drag, Panel
+from explorer.widgets.controls import Item
+from model.workspace import tree_edits, working
+from model.workspace.document import Document
+
+GRAB = 8
+
+
+class ScatterPanel(Panel):
+    NAME = "scatter"
+    DESCRIPTION = "Scatter plot"
+    MENU = (*gestures.TREE_MENU, "", "score.mistakes", "view.reset")
+    IGNORES: ClassVar[dict[str, Any]] = {"tree_zoom": None}
+    _brush_at = QPointF()
+
+    @property
+    def _shows_tree(self) -> bool:
+        view = self.store.view
+        return not view.side_by_side and (
+            not self.store.analysis.in_forest or view.member_on_scatter
+        )
+
+    def hit_at(self, at: QPointF) -> Hit | None:
+        """Lines are too many to list as hits, so the nearest is found here."""
+        hit = super().hit_at(at)
+        if hit and self.store.tool and self.plot and self.plot.rect.contains(at):
+            return Hit(self.plot.rect, "plot", self.plot)
+        if hit is None or hit.kind != "plot" or not self._shows_tree:
+            return hit
+        nodes, ends = split_lines(hit.value, self.store.analysis.tree.splits)
+        spot = np.array([at.x(), at.y()])
+        distances = np.hypot(*(spot - spot.clip(ends[:, :2], ends[:, 2:])).T)
+        if len(nodes) and distances.min() <= GRAB:
+            return Hit(
+                QRectF(),
+                "split",
+                int(nodes[np.argmin(distances - (nodes == self.store.analysis.node))]),
+            )
+        return hit
+
+    def press(self, hit: Hit | None, at: QPointF) -> Drag | None:
+        store, plot = self.store, self.plot
+        if hit is None or plot is None:
+            return None
+        if hit.kind == "plot":
+            if store.tool and not store.view.side_by_side:
+                return painting.start_stroke(store, store.tool, plot, at)
+            return Drag(
+                lambda to: store.look(zoom=hit.value.panned(to - at)),
+                click=lambda: self._click_region(hit.value, at),
+            )
+        if hit.kind == "probe":
+            under = next(
+                (h.value for h in self.hits if h.kind == "plot" and h.rect.contains(at)), plot
+            )
+            return Drag(lambda to: self._probe(under.round_value_at(to)))
+        if hit.kind == "best":
+            store.commit("Move split", self._placer()(hit.value.axis, hit.value.threshold))
+            return None
+        if hit.kind == "split":
+            gestures.select(store, hit.value)
+            if not store.analysis.editable:
+                return None
+        return self._drag_line(hit, plot, at)
+
+    def _placer(self) -> Callable[[int, float], Document]:
+        """A function from a rule to the document with that rule at the selected node."""
+        document, splits, node = (
+            self.store.document,
+            self.store.analysis.splits,
+            self.store.analysis.node,
+        )
+        return lambda axis, threshold: tree_edits.place(document, splits, node, axis, threshold)
+
+    def _drag_line(self, hit: Hit, plot: Plot, start: QPointF) -> Drag:
+        splits, node, place = self.store.analysis.splits, self.store.analysis.node, self._placer()
+        axis = hit.value if hit.kind == "gain" else int(splits.axis[node])
+        area, offset = plot.area_of(splits.boxes[node]), QPointF()
+        if hit.kind == "split":  # the line must not jump to the pointer when it is picked up
+            value = float(splits.threshold[node])
+            offset = QPointF(plot.x(value), plot.y(value)) - start
+
+        def moved(to: QPointF) -> Document:
+            to = to + offset
+            x = min(max(to.x(), area.left() + 1), area.right() - 1)
+            y = min(max(to.y(), area.top() + 1), area.bottom() - 1)
+            return place(axis, plot.round_value_at(QPointF(x, y))[axis])
+
+        drag = self.edit_drag("Move split", moved)
+        if hit.kind == "gain":
+            drag.move(start)
+        return drag
+
+    def _leaf_at(self, plot: Plot, at: QPointF) -> int:
+        return int(self.store.analysis.tree.splits.apply(np.array([plot.value_at(at)]))[0])
+
+    def _click_region(self, plot: Plot, at: QPointF) -> None:
+        if self._shows_tree and self.store.view.probe is None:
+            gestures.select(self.store, self._leaf_at(plot, at))
+        else:
+            self._probe(plot.round_value_at(at))
+
+    def _probe(self, spot: tuple[float, float]) -> None:
+        self.store.look(probe=spot, detail="probe")
+
+    def double_click(self, hit: Hit | None, at: QPointF) -> None:
+        store = self.store
+        if (
+            hit is None
+            or store.tool
+            or not store.analysis.editable
+            or hit.kind not in ("plot", "split", "probe")
+        ):
+            super().double_click(hit, at)
+        elif hit.kind == "split":
+            self.commands.trigger("tree.type")
+        elif plot := self.plot:
+            self._add_split(plot, at, None)
+
+    def _add_split(self, plot: Plot, at: QPointF, axis: int | None) -> None:
+        store, splits, leaf = self.store, self.store.analysis.splits, self._leaf_at(plot, at)
+        spot, document = plot.round_value_at(at), self.store.document
+        if axis is None:
+            document = tree_edits.split_through(document, splits, leaf, spot)
+        else:
+            document = tree_edits.place(document, splits, leaf, axis, spot[axis])
+        detail = "split" if store.view.detail in ("metric", "probe") else store.view.detail
+        store.commit(
+            "Add split",
+            document,
+            replace(store.view, selected=splits.path(leaf), detail=detail, sweep=None),
+        )
+
+    def context_items(self, hit: Hit | None, at: QPointF) -> list[Item]:
+        if hit and hit.kind == "split":
+            gestures.select(self.store, hit.value)
+        if hit is None or hit.kind != "plot":
+            return []
+        plot, attempt = hit.value, self.store.attempt
+        items = [Item("Probe Here", lambda: self._probe(plot.round_value_at(at)))]
+        if not self.store.analysis.editable:
+            return items
+        gestures.select(self.store, self._leaf_at(plot, at))
+        return [
+            Item("Split Vertically Here", lambda: attempt(lambda: self._add_split(plot, at, 0))),
+            Item("Split Horizontally Here", lambda: attempt(lambda: self._add_split(plot, at, 1))),
+            *items,
+        ]
+
+    def turn_wheel(self, hit: Hit | None, at: QPointF, notches: float) -> None:
+        plot = hit.value if hit and hit.kind == "plot" else self.plot
+        if plot:
+            self.magnify(gestures.WHEEL_ZOOM**notches, plot, at)
+
+    def magnify(self, factor: float, plot: Plot | None = None, at: QPointF | None = None) -> None:
+        if plot := plot or self.plot:
+            self.store.look(zoom=plot.zoomed(at or plot.rect.center(), factor, factor))
+
+    def arrow(self, across: int, up: int, *, shift: bool) -> None:
+        if not shift:
+            gestures.nudge(self.store, across + up)
+        elif plot := self.plot:
+            self.store.look(zoom=plot.panned(gestures.pan_step(across, up)))
+
+    def hover(self, hit: Hit | None, at: QPointF) -> str:
+        store, analysis = self.store, self.store.analysis
+        kind = hit.kind if hit else ""
+        if store.tool:
+            self.setCursor(Qt.CursorShape.CrossCursor)
+            return painting.HINTS[store.tool.kind]
+        on_region = (
+            hit is not None
+            and kind == "plot"
+            and self._shows_tree
+            and len(analysis.tree.splits) > 1
+        )
+        store.light((self._leaf_at(hit.value, at),) if hit and on_region else ())
+        if not analysis.editable:
+            return (
+                "Click to probe a point. Drag to pan, scroll to zoom."
+                if not self._shows_tree
+                else "This member cannot be edited; choose Forest ▸ Copy to My Tree."
+            )
+        if hit and kind == "split":
+            upright = analysis.splits.axis[hit.value] == 0
+            self.setCursor(Qt.CursorShape.SplitHCursor if upright else Qt.CursorShape.SplitVCursor)
+            return "Drag to move this split. Arrow keys nudge it; double-click to type; Delete removes it."
+        if kind in ("gain", "best"):
+            return "The gain of each threshold for the selected node. Click to put its split there; ★ is the best."
+        return "Double-click to add a split. Drag to pan, scroll to zoom, right-click for more."
+
+    def tip(self, hit: Hit, at: QPointF) -> str:
+        plot, analysis = self.plot, self.store.analysis
+        if plot is None or hit.kind not in ("plot", "split") or analysis.view.side_by_side:
+            return hit.tip
+        hidden = analysis.sample.test if analysis.covers("test") else None
+        rows = (
+            row
+            for row in painting.rows_near(self.store, plot, at, painting.GRIP)
+            if hidden is None or not hidden[row]
+        )
+        row = next(rows, None)
+        return "" if row is None else working.row_summary(analysis, row)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.store.tool:
+            self._brush_at = event.position() / self.appearance.scale
+            self.update()
+        super().mouseMoveEvent(event)
+
+    def overlay(self, ink: Ink) -> None:
+        tool, at = self.store.tool, self._brush_at
+        if tool and tool.kind not in ("point", "move") and self.underMouse():
+            ink.dot(at.x(), at.y(), painting.BRUSH, None, ink.theme.muted, 1)

@@ -1,0 +1,139 @@
+"""The tree panel: selecting, collapsing, panning, zooming and stepping through members."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QKeyEvent
+
+from explorer.figures.ink import Hit
+from explorer.figures.plot import UNIT, Plot
+from explorer.figures.tree import SLOT, node_summary
+from explorer.figures.tree_layout import lay_out
+from explorer.panels import gestures
+from explorer.panels.base import Drag, Panel
+from explorer.widgets.controls import Button, Item
+from model.workspace.view import Box
+
+
+class TreePanel(Panel):
+    NAME = "tree"
+    DESCRIPTION = "Tree diagram"
+    MENU = (*gestures.TREE_MENU, "", "tree.fold", "view.reset")
+    IGNORES: ClassVar[dict[str, Any]] = {"zoom": None}
+
+    def build(self) -> None:
+        self._steppers = [
+            Button(
+                f"{name.title()} member",
+                lambda name=name: self.commands.trigger(f"forest.{name}"),
+                look="ghost",
+                symbol=name,
+            )  # type: ignore[misc]
+            for name in ("previous", "next")
+        ]
+        for index, button in enumerate(self._steppers):
+            self.tool_row.insertWidget(index, button)
+
+    def sync(self) -> None:
+        for button in self._steppers:
+            button.setVisible(self.store.analysis.in_forest)
+
+    def press(self, hit: Hit | None, at: QPointF) -> Drag | None:
+        plot = self.plot
+        if hit is None or plot is None:
+            return None
+        if hit.kind != "plot":
+            self._choose(hit.value)
+        if hit.kind == "fold":
+            self.commands.trigger("tree.fold")
+            return None
+        return Drag(lambda to: self._show(plot.panned(to - at)))
+
+    def double_click(self, hit: Hit | None, at: QPointF) -> None:
+        if hit and hit.kind == "node":
+            self._choose(hit.value)
+            self.commands.trigger("tree.fold")
+        elif hit and hit.kind == "plot":
+            self.store.look(tree_zoom=None)
+        else:
+            super().double_click(hit, at)
+
+    def _choose(self, node: int) -> None:
+        gestures.select(self.store, node)
+        if self.store.analysis.in_forest:
+            self.store.look(member_on_scatter=True)
+
+    def context_items(self, hit: Hit | None, at: QPointF) -> list[Item]:
+        if hit and hit.kind == "node":
+            self._choose(hit.value)
+        return []
+
+    def turn_wheel(self, hit: Hit | None, at: QPointF, notches: float) -> None:
+        self.magnify(gestures.WHEEL_ZOOM**notches, self.plot, at)
+
+    def magnify(self, factor: float, plot: Plot | None = None, at: QPointF | None = None) -> None:
+        """Each direction stops growing once its nodes have all the room that they can use."""
+        if plot := plot or self.plot:
+            analysis = self.store.analysis
+            layout = analysis.cache.get(lay_out, analysis.tree.splits, analysis.view.collapsed)
+            enough = (layout.widest * SLOT.width() * 1.1, len(layout.levels) * (SLOT.height() + 16))
+            factors = (
+                min(factor, max(full * plot.per_pixel(axis), 1)) for axis, full in enumerate(enough)
+            )
+            self._show(plot.zoomed(at or plot.rect.center(), *factors))
+
+    def _show(self, box: Box) -> None:
+        """Move a box back inside the tree."""
+        ends: list[float] = []
+        for low, high in (box[:2], box[2:]):
+            length = min(high - low, 1.0)
+            start = min(max(low, 0.0), 1 - length)
+            ends += [start, start + length]
+        inside = (ends[0], ends[1], ends[2], ends[3])
+        self.store.look(tree_zoom=None if np.allclose(inside, UNIT) else inside)
+
+    def arrow(self, across: int, up: int, *, shift: bool) -> None:
+        analysis, plot = self.store.analysis, self.plot
+        if shift and plot:
+            self._show(plot.panned(gestures.pan_step(across, up)))
+            return
+        splits, node = analysis.tree.splits, analysis.node
+        layout = analysis.cache.get(lay_out, splits, analysis.view.collapsed)
+        if up > 0 or not any(node in level for level in layout.levels[splits.depth[node] :][:1]):
+            node = max(int(splits.parent[node]), 0)
+        elif up < 0:
+            node = node if splits.is_leaf(node) or layout.folded[node] else int(splits.left[node])
+        else:
+            level = layout.levels[splits.depth[node]].tolist()
+            node = level[min(max(level.index(node) + across, 0), len(level) - 1)]
+        self._choose(node)
+        self._keep_in_sight(
+            node, float(layout.across[node]), 1 - (splits.depth[node] + 0.5) / len(layout.levels)
+        )
+
+    def _keep_in_sight(self, node: int, x: float, y: float) -> None:
+        plot = self.plot
+        if plot and plot.box != UNIT:
+            card = next(
+                (hit.rect for hit in self.hits if (hit.kind, hit.value) == ("node", node)), None
+            )
+            centre = card.center() if card else QPointF(plot.x(x), plot.y(y))
+            if card is None or not plot.rect.contains(card):
+                self._show(plot.panned(plot.rect.center() - centre))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self.commands.trigger("tree.fold")
+        else:
+            super().keyPressEvent(event)
+
+    def hover(self, hit: Hit | None, at: QPointF) -> str:
+        leaf = hit and hit.kind == "node" and self.store.analysis.tree.splits.is_leaf(hit.value)
+        self.store.light((hit.value,) if hit and leaf else ())
+        return (
+            "Click a node to select it; double-click to collapse it. Scroll to zoom, drag to pan."
+        )
+
+    def tip(self, hit: Hit, at: QPointF) -> str:
+        return node_summary(self.store.analysis, hit.value) if hit.kind == "node" else hit.tip

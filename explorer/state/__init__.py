@@ -1,0 +1,1 @@
+"""The store, the background jobs and the settings. No widgets."""

@@ -1,0 +1,60 @@
+"""The theme and the scale: preferences of the person, not of the document."""
+
+from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+
+from explorer.figures.theme import CONTRAST, DARK, LIGHT, THEMES, Theme
+from explorer.state.settings import settings
+
+ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.4, 1.6, 1.8, 2.0)
+
+
+class Appearance(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.choice = str(settings().value("theme", "system"))
+        self.zoom = next((zoom for zoom in ZOOMS if str(zoom) == settings().value("zoom")), 1.0)
+        self.presenting = False
+        self._fit = 1.0
+        hints = QGuiApplication.styleHints()
+        hints.colorSchemeChanged.connect(self._system_changed)
+        hints.accessibility().contrastPreferenceChanged.connect(self._system_changed)
+
+    @property
+    def theme(self) -> Theme:
+        if self.choice in THEMES:
+            return THEMES[self.choice]
+        hints = QGuiApplication.styleHints()
+        if hints.accessibility().contrastPreference() == Qt.ContrastPreference.HighContrast:
+            return CONTRAST
+        return DARK if hints.colorScheme() == Qt.ColorScheme.Dark else LIGHT
+
+    @property
+    def scale(self) -> float:
+        """How much larger than in a 1280×720 window everything is drawn."""
+        return self.zoom * self._fit
+
+    def choose_theme(self, name: str) -> None:
+        self.choice = name
+        settings().setValue("theme", name)
+        self.changed.emit()
+
+    def step_zoom(self, steps: int) -> None:
+        """No steps returns to the normal size."""
+        index = min(max(ZOOMS.index(self.zoom) + steps, 0), len(ZOOMS) - 1)
+        self.zoom = ZOOMS[index] if steps else 1.0
+        settings().setValue("zoom", str(self.zoom))
+        self.changed.emit()
+
+    def fit(self, window: QSize, presenting: bool) -> None:
+        """Grow with the window: in proportion when presenting, and otherwise more slowly."""
+        ratio = min(window.width() / 1280, window.height() / 720)
+        fit = max(round(ratio * 12) / 8, 1) if presenting else max(int(ratio * 3.7) / 4, 1)
+        if (fit, presenting) != (self._fit, self.presenting):
+            self._fit, self.presenting = fit, presenting
+            self.changed.emit()
+
+    def _system_changed(self) -> None:
+        self.changed.emit()

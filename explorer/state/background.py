@@ -1,0 +1,112 @@
+"""The window's cache: what is not ready within a moment is computed while the window goes on."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from explorer.state.jobs import PATIENCE, Failure, Jobs, Task
+from model.errors import InputError
+from model.progress import Cancelled
+from model.workspace.cache import Cache, Inputs, Job, Pending, Work
+
+T = TypeVar("T")
+_UNWANTED_FOR = 0.15
+"""A job that no figure has asked for since the last change is cancelled after this long."""
+
+
+@dataclass
+class _Running:
+    task: Task
+    inputs: Inputs
+    wanted: int
+    """The last generation that asked for it."""
+    dropped: float | None = None
+    """When it was first seen not to be wanted."""
+    abandoned: bool = False
+    late: bool = False
+    """Whether something has been drawn without it."""
+
+
+class Background(Cache):
+    """Runs one job at a time for each kind of work."""
+
+    def __init__(
+        self,
+        jobs: Jobs,
+        arrived: Callable[[], None],
+        interrupted: Callable[[Inputs, object, bool], None],
+    ) -> None:
+        """`interrupted` gets a cancelled job's inputs, its partial result and whether it was wanted."""
+        super().__init__()
+        self._jobs, self._arrived, self._interrupted = jobs, arrived, interrupted
+        self._running: dict[Work[..., Any], _Running] = {}
+        self._failures: dict[tuple[Work[..., Any], Inputs], str] = {}
+        self._waited = 0.0
+        jobs.ticked.connect(self._cancel_unwanted)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._running)
+
+    def advance(self) -> None:
+        """Start a new generation, in which every figure will ask again for what it needs."""
+        self.generation += 1
+        self._waited = 0.0
+
+    def forgive(self) -> None:
+        """Let work that failed or was cancelled be tried again."""
+        self._failures.clear()
+
+    def _compute(self, item: Work[..., T], inputs: Inputs) -> T:
+        while inputs not in self._results.setdefault(item, {}):
+            if (item, inputs) in self._failures:
+                raise InputError(self._failures[item, inputs])
+            running = self._running.get(item) or self._start(item, inputs)
+            if running.inputs == inputs:
+                running.wanted, running.dropped = self.generation, None
+            began, running.late = time.monotonic(), False
+            ready = self._jobs.finish(running.task, PATIENCE - max(self._waited, running.task.age))
+            self._waited += time.monotonic() - began
+            if not ready:
+                running.late = True
+                raise Pending(item.doing)
+        result: T = self._results[item][inputs][0]
+        return result
+
+    def _start(self, item: Work[..., T], inputs: Inputs) -> _Running:
+        def done(result: T) -> None:
+            self.put(item, inputs, result)
+            ended()
+
+        def failed(failure: Failure) -> None:
+            wanted = not running.abandoned
+            if isinstance(failure, InputError):
+                self._failures[item, inputs] = str(failure)
+            elif wanted:
+                self._failures[item, inputs] = (
+                    f"{item.doing} was cancelled. Change anything to try again."
+                )
+            ended()
+            if isinstance(failure, Cancelled):
+                self._interrupted(inputs, failure.partial, wanted)
+
+        def ended() -> None:
+            del self._running[item]
+            if running.late:
+                self._arrived()
+
+        earlier = self._earlier(item)
+        task = self._jobs.start(
+            item.doing, lambda progress: item.run(Job(progress, earlier), *inputs), done, failed
+        )
+        running = self._running[item] = _Running(task, inputs, self.generation)
+        return running
+
+    def _cancel_unwanted(self) -> None:
+        now = time.monotonic()
+        for running in self._running.values():
+            if running.wanted < self.generation:
+                running.dropped = running.dropped or now
+                if now - running.dropped > _UNWANTED_FOR:
+                    running.task.cancelled = running.abandoned = True

@@ -1,0 +1,1 @@
+"""Small widgets and the style sheet, shared by panels, bars and dialogs."""

@@ -1,0 +1,172 @@
+"""The main window: the bars and the board of panels around one store."""
+
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QByteArray, QEvent, QObject, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtWidgets import QLayout, QMainWindow, QVBoxLayout, QWidget
+
+from explorer.actions.table import Actions
+from explorer.bars.caption import CaptionBar
+from explorer.bars.notice import Notice
+from explorer.bars.painting import PaintBar
+from explorer.bars.status import StatusBar
+from explorer.bars.toolbar import Toolbar
+from explorer.board import Board
+from explorer.dialogs import listings
+from explorer.figures.plot import auto_ticks
+from explorer.keeping import Keeper
+from explorer.opener import Opener
+from explorer.presenter import Presenter
+from explorer.qt import NAME
+from explorer.state.appearance import Appearance
+from explorer.state.player import Player
+from explorer.state.settings import settings
+from explorer.state.store import Store
+from explorer.widgets.controls import Button
+from explorer.widgets.style import apply_style, icon
+from model.workspace.document import Document
+from model.workspace.view import View
+
+
+class Window(QMainWindow):
+    def __init__(self, document: Document, view: View) -> None:
+        super().__init__()
+        auto_ticks(0, 1, 100)  # makes pyqtgraph's axis on this thread, before any export needs it
+        self.store, self.appearance = Store(document, view, self), Appearance(self)
+        self.player, self.keeper, self.notice = (
+            Player(self.store),
+            Keeper(self, self.store),
+            Notice(),
+        )
+        self.opener = Opener(self, self.store, self.keeper, self.notice)
+        self.presenter = Presenter(self, self.appearance)
+        self.commands = Actions(self)
+        self.toolbar, self.paint_bar = (
+            Toolbar(self.store, self.commands),
+            PaintBar(self.store, self.commands),
+        )
+        self.board = Board(self.store, self.appearance, self.commands)
+        self.caption_bar, self.status = (
+            CaptionBar(self.store, self.commands),
+            StatusBar(self.store, self.commands),
+        )
+        self._may_close = self._reporting = False
+        self._edit_seen = document
+        self._lay_out()
+        self.commands.fill_bar(self.menuBar())
+        # Many changes in one turn of the event loop, as in a fast drag, cost one update.
+        self._sync_timer = QTimer(self, singleShot=True, interval=0)
+        self._sync_timer.timeout.connect(self._sync)
+        self.store.changed.connect(self.sync_soon)
+        self.store.changed.connect(self._drop_old_notice)
+        self.store.refused.connect(self.notice.tell)
+        self.appearance.changed.connect(self._restyle)
+        self.resize(1280, 720)
+        if isinstance(geometry := settings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self._restyle()
+        self.board.current.setFocus()
+
+    def _lay_out(self) -> None:
+        self.setAcceptDrops(True)
+        self.setMinimumSize(640, 440)
+        self.setCentralWidget(QWidget())
+        column = QVBoxLayout(self.centralWidget())
+        column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        column.setContentsMargins(8, 4, 8, 2)
+        column.setSpacing(5)
+        for part in (
+            self.toolbar,
+            self.notice,
+            self.paint_bar,
+            self.board,
+            self.caption_bar,
+            self.status,
+        ):
+            column.addWidget(part, stretch=part is self.board)
+        self.board.installEventFilter(self)
+
+    def sync_soon(self) -> None:
+        self._sync_timer.start()
+
+    def report_fault(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        """Show an unexpected error, one at a time, and leave the work as it was last committed."""
+        traceback.print_exception(error)
+        if not self._reporting and not self.store.closed:
+            self._reporting = True
+            QTimer.singleShot(0, self, lambda: self._show_fault(error))
+
+    def _show_fault(self, error: BaseException) -> None:
+        self.board.cancel_drags()
+        listings.fault(self, error).finished.connect(lambda: setattr(self, "_reporting", False))
+
+    def _sync(self) -> None:
+        if self.store.closed:
+            return
+        room, store = self.width() / self.appearance.scale, self.store
+        name = store.workspace_path.name if store.workspace_path else store.document.source.name
+        self.setWindowTitle(f"{name}{' •' * store.dirty} – {NAME}".replace("[*]", "[*][*]"))
+        self.commands.sync()
+        self.toolbar.sync(room)
+        self.paint_bar.sync()
+        self.caption_bar.sync()
+        self.status.sync(room)
+        self.board.sync()
+
+    def _drop_old_notice(self) -> None:
+        """A refusal is old news once something else has been done."""
+        if self.store.history.document is not self._edit_seen:
+            self._edit_seen = self.store.history.document
+            self.notice.dismiss()
+
+    def _restyle(self) -> None:
+        theme, scale = self.appearance.theme, self.appearance.scale
+        apply_style(self, theme, scale)
+        self.setWindowIcon(icon("app", theme.accent))
+        for button in self.findChildren(Button):
+            button.restyle(theme, scale)
+        for part in (self.menuBar(), self.toolbar):
+            part.setVisible(not self.appearance.presenting)
+        self._sync()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.board.sync()
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.appearance.fit(self.size(), self.presenter.active)
+        self.sync_soon()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for url in [url for url in event.mimeData().urls() if url.isLocalFile()][:1]:
+            self.opener.open_path(Path(url.toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.store.closed:
+            return
+        self.board.cancel_drags()
+        if self.store.dirty and not self._may_close:
+            event.ignore()
+            self.keeper.when_safe(self.close_without_asking)
+            return
+        settings().setValue(
+            "geometry", self.presenter.geometry if self.presenter.active else self.saveGeometry()
+        )
+        self.player.stop()
+        self.presenter.spotlight.light(False)
+        self.keeper.close()
+        self.store.close()
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()

@@ -1,0 +1,140 @@
+"""Captions whose numbers come from the model: "{recall}" is whatever recall is now."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from operator import attrgetter
+
+import numpy as np
+
+from model.errors import InputError
+from model.formula import decimal
+from model.scoring.matrix import CELL_NAMES
+from model.scoring.metrics import METRICS
+from model.workspace import comparing, insights, working
+from model.workspace.analysis import Analysis
+from model.workspace.view import Cover
+
+Value = float | int | str | None
+_FIELD = re.compile(r"\{([a-z0-9_]+)(%?)\}")
+
+
+@dataclass(frozen=True)
+class Field:
+    meaning: str
+    read: Callable[[Analysis], Value]
+    hidden_by: Cover | None = None
+
+
+def fill(caption: str, analysis: Analysis) -> str:
+    """Replace each known {field}; {field%} gives a percentage. Other braces stay as typed."""
+
+    def value(match: re.Match[str]) -> str:
+        field = FIELDS.get(match[1])
+        if field is None:
+            return match[0]
+        try:
+            found = (
+                "?"
+                if field.hidden_by and analysis.covers(field.hidden_by)
+                else field.read(analysis)
+            )
+        except InputError:
+            found = None
+        if isinstance(found, str):
+            return found
+        if isinstance(found, int):
+            return f"{found:,}"
+        return (
+            f"{found:.1%}".replace(".0%", "%") if match[2] and found is not None else decimal(found)
+        )
+
+    return _FIELD.sub(value, caption)
+
+
+def _child_impurity(analysis: Analysis, side: int) -> Value:
+    tree, node = analysis.tree, analysis.node
+    return (
+        None if tree.splits.is_leaf(node) else float(tree.impurities[tree.splits.left[node] + side])
+    )
+
+
+def _rule(analysis: Analysis) -> Value:
+    splits, node = analysis.tree.splits, analysis.node
+    return (
+        None if splits.is_leaf(node) else "".join(working.rule_parts(analysis.sample, splits, node))
+    )
+
+
+def _verdict(analysis: Analysis) -> working.Verdict:
+    if analysis.view.probe is None:
+        raise InputError("There is no probe.")
+    return working.verdict(analysis, analysis.view.probe)
+
+
+def _votes(analysis: Analysis) -> Value:
+    found = _verdict(analysis)
+    return None if found.votes is None else int((found.votes == found.label).sum())
+
+
+def _error_on(analysis: Analysis, scored: str) -> Value:
+    other = analysis.but(scored=scored)
+    accuracy = other.full_evaluation.metric("accuracy") if other.scored == scored else None
+    return None if accuracy is None else 1 - accuracy
+
+
+def _best_depth(analysis: Analysis) -> Value:
+    errors = insights.error_by_depth(analysis)[1]
+    return int(np.nanargmin(errors)) if np.isfinite(errors).any() else None
+
+
+def _rival(analysis: Analysis, key: str) -> Value:
+    return comparing.chosen_pair(analysis)[1].evaluation.metric(key)
+
+
+def _metric_fields(key: str) -> dict[str, Field]:
+    name = METRICS[key].name
+    return {
+        key: Field(name, lambda a: a.evaluation.metric(key), "metrics"),
+        f"other_{key}": Field(
+            f"{name} of the classifier compared with", lambda a: _rival(a, key), "metrics"
+        ),
+    }
+
+
+FIELDS: dict[str, Field] = {
+    **{name: field for key in METRICS for name, field in _metric_fields(key).items()},
+    **{
+        tag.lower(): Field(
+            name.capitalize(), attrgetter(f"evaluation.counts.{tag.lower()}"), "matrix"
+        )
+        for tag, name in CELL_NAMES.items()
+    },
+    "rows": Field("Rows scored", lambda a: a.evaluation.size),
+    "right": Field("Rows classed rightly", lambda a: int(np.trace(a.evaluation.matrix)), "matrix"),
+    "positive": Field("The positive class", lambda a: a.document.classes[a.document.positive]),
+    "decision": Field("How scores become classes", lambda a: a.decision_text),
+    "training_rows": Field("Training rows", lambda a: len(a.sample.train)),
+    "training_error": Field("Training error", lambda a: _error_on(a, "train"), "metrics"),
+    "test_error": Field("Test error", lambda a: _error_on(a, "test"), "metrics"),
+    "oob_error": Field("Out-of-bag error", lambda a: _error_on(a, "oob"), "metrics"),
+    "rule": Field("The selected split's rule", _rule),
+    "impurity": Field("The selected node's impurity", lambda a: float(a.tree.impurities[a.node])),
+    "yes_impurity": Field("Impurity on its yes side", lambda a: _child_impurity(a, 0)),
+    "no_impurity": Field("Impurity on its no side", lambda a: _child_impurity(a, 1)),
+    "gain": Field("Its gain", lambda a: float(a.tree.gains[a.node]), "gain"),
+    "best_gain": Field(
+        "The best gain there", lambda a: a.search.best and a.search.best.gain, "best"
+    ),
+    "leaves": Field("Leaves", lambda a: len(a.tree.splits.leaves)),
+    "depth": Field("Depth", lambda a: int(a.tree.splits.depth.max())),
+    "best_depth": Field("The depth with the lowest test error", _best_depth, "test"),
+    "trees": Field("Trees in the forest", lambda a: a.tree_count),
+    "in_bag": Field(
+        "Different rows drawn for the chosen member", lambda a: int(insights.bag(a).distinct[0])
+    ),
+    "prediction": Field(
+        "The class predicted at the probe", lambda a: a.document.classes[_verdict(a).label]
+    ),
+    "votes": Field("Trees that vote for it", _votes),
+}

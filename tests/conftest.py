@@ -1,0 +1,54 @@
+"""Tests need no display, and leave the user's settings and autosaves alone."""
+
+import os
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+import pytest
+
+from model.trees.compiled import warm_up
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _kernels():
+    """Compile once, so that no test has to wait for it in mid-gesture."""
+    warm_up()
+
+
+@pytest.fixture(autouse=True)
+def _private_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("FOREST_EXPLORER_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture
+def launch(qtbot):
+    """Opens windows as the command line would, and closes them afterwards."""
+    from PySide6.QtCore import QEvent
+    from PySide6.QtWidgets import QApplication
+
+    import explorer
+    from tests.window.driver import Driver
+
+    windows = []
+
+    def open_one(*arguments):
+        windows.append(explorer.launch([str(argument) for argument in arguments]))
+        windows[-1].activateWindow()
+        return Driver(windows[-1], qtbot).settle()
+
+    yield open_one
+    for window in windows:
+        window.close_without_asking()
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def app(launch):
+    """A driver for the first window, with the penguins."""
+    return launch()
+
+
+@pytest.fixture
+def window(app):
+    return app.window

@@ -1,0 +1,252 @@
+"""Works a window with real mouse and key events, and reads what it shows."""
+
+import time
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QMenu,
+)
+
+from model.scoring.metrics import METRICS
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class Driver:
+    def __init__(self, window, qtbot=None):
+        self.window, self.store, self.qtbot = window, window.store, qtbot
+        self.panels = window.board.panels
+
+    def settle(self):
+        """Wait until every panel on show is drawn with nothing missing."""
+        deadline, calm = time.monotonic() + 120, 0
+        while calm < 2:
+            assert time.monotonic() < deadline, [task.doing for task in self.store.jobs.tasks]
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            for panel in self.panels.values():
+                if panel.isVisible():
+                    panel.bring_up_to_date()
+            calm = 0 if self.store.jobs.tasks else calm + 1
+            if not calm:
+                time.sleep(0.002)
+        return self
+
+    # Reading
+
+    def texts(self, panel):
+        return self.panels[panel].texts
+
+    def text(self, panel):
+        return " ".join(self.texts(panel))
+
+    def metric(self, key):
+        texts = self.texts("metrics")
+        index = texts.index(METRICS[key].name)
+        name = self.panels["metrics"].written[index].rect
+        beside = [
+            item
+            for item in self.panels["metrics"].written
+            if abs(item.rect.center().y() - name.center().y()) < 3
+        ]
+        return sorted(beside, key=lambda item: item.rect.left())[1].text
+
+    def cells(self):
+        """The matrix as it is written, row by row."""
+        grid = self.hit("matrix", "cells")
+        area, count, scale = grid.rect, grid.value, self.window.appearance.scale
+        rows = [[None] * count for _ in range(count)]
+        for item in self.panels["matrix"].written:
+            at = item.rect.center() / scale - area.topLeft()
+            if area.contains(item.rect.center() / scale) and not item.text[0].isalpha():
+                text = item.text.replace(",", "")
+                rows[int(at.y() / area.height() * count)][int(at.x() / area.width() * count)] = (
+                    int(text) if text.isdigit() else text
+                )
+        return rows
+
+    def hit(self, panel, kind, value=None):
+        self.panels[panel].bring_up_to_date()
+        return next(
+            hit
+            for hit in self.panels[panel].hits
+            if hit.kind == kind and (value is None or hit.value == value)
+        )
+
+    def at(self, x, y, panel="scatter"):
+        """The pixel at which some values are plotted."""
+        plot = self.panels[panel].plot
+        return QPointF(plot.x(float(x)), plot.y(float(y)))
+
+    @property
+    def notice(self):
+        return self.window.notice.message.text() if self.window.notice.isVisible() else ""
+
+    @property
+    def dialog(self):
+        return next(
+            (item for item in reversed(self.window.findChildren(QDialog)) if item.isVisible()), None
+        )
+
+    # The mouse
+
+    def _pixel(self, at):
+        return (at * self.window.appearance.scale).toPoint()
+
+    def press(self, panel, at):
+        QTest.mousePress(self.panels[panel], LEFT, pos=self._pixel(at))
+        return self.settle()
+
+    def move(self, panel, at):
+        event = _move_event(self.panels[panel], self._pixel(at))
+        QApplication.sendEvent(self.panels[panel], event)
+        return self.settle()
+
+    def release(self, panel, at):
+        QTest.mouseRelease(self.panels[panel], LEFT, pos=self._pixel(at))
+        return self.settle()
+
+    def click(self, panel, at):
+        return self.press(panel, at).release(panel, at)
+
+    def click_on(self, panel, kind, value=None):
+        return self.click(panel, self.hit(panel, kind, value).rect.center())
+
+    def click_cell(self, row, column):
+        grid = self.hit("matrix", "cells")
+        inside = QPointF(grid.rect.width() * (column + 0.5), grid.rect.height() * (row + 0.5))
+        return self.click("matrix", grid.rect.topLeft() + inside / grid.value)
+
+    def double_click(self, panel, at):
+        self.click(panel, at)
+        QTest.mouseDClick(self.panels[panel], LEFT, pos=self._pixel(at))
+        return self.release(panel, at)
+
+    def drag(self, panel, start, end):
+        self.press(panel, start).move(panel, (start + end) / 2).move(panel, end)
+        return self.release(panel, end)
+
+    def scroll(self, panel, at, notches):
+        pixel, none = QPointF(self._pixel(at)), Qt.KeyboardModifier.NoModifier
+        event = QWheelEvent(
+            pixel,
+            pixel,
+            QPoint(),
+            QPoint(0, 120 * notches),
+            Qt.MouseButton.NoButton,
+            none,
+            Qt.ScrollPhase.NoScrollPhase,
+            False,
+        )
+        QApplication.sendEvent(self.panels[panel], event)
+        return self.settle()
+
+    def right_click(self, panel, at, entry):
+        pixel = self._pixel(at)
+        event = QContextMenuEvent(
+            QContextMenuEvent.Reason.Mouse, pixel, self.panels[panel].mapToGlobal(pixel)
+        )
+        QApplication.sendEvent(self.panels[panel], event)
+        return self._choose(QApplication.activePopupWidget(), [entry])
+
+    def push(self, name, *entries):
+        """Click a button by its name, and then entries of its menu."""
+        buttons = (self.dialog or self.window).findChildren(QAbstractButton)
+        button = next(
+            b
+            for b in buttons
+            if b.isVisible() and name in (b.accessibleName(), b.text().replace("&", ""))
+        )
+        if entries:
+            button.menu().popup(QPoint())
+            return self._choose(button.menu(), entries)
+        QTest.mouseClick(button, LEFT)
+        return self._refocus()
+
+    def menu(self, title, *entries):
+        bar = self.window.menuBar()
+        menu = next(
+            m
+            for m in bar.findChildren(QMenu)
+            if m.title().replace("&", "") == title and m.parent() is bar
+        )
+        menu.popup(QPoint())
+        return self._choose(menu, entries)
+
+    def _choose(self, menu, entries):
+        top = menu
+        for entry in entries:
+            found = [action for action in menu.actions() if action.text().startswith(entry)]
+            assert found, [action.text() for action in menu.actions()]
+            assert found[0].isEnabled(), entry
+            inner = [
+                child for child in menu.findChildren(QMenu) if child.title() == found[0].text()
+            ]
+            if inner:
+                menu = inner[0]
+                menu.popup(QPoint())
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(found[0]).center())
+        top.close()
+        return self._refocus()
+
+    # The keyboard
+
+    def key(self, keys, panel=None):
+        if panel:
+            self.panels[panel].setFocus()
+        combination = QKeySequence(keys)[0]
+        target = QApplication.focusWidget() or self.window
+        QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+        return self._refocus()
+
+    def fill(self, **values):
+        """Type into the open dialog's fields, named by how they start, and accept it."""
+        form = self.dialog
+        for start, value in values.items():
+            field = next(
+                field
+                for name, field in form.fields.items()
+                if name.lower().startswith(start.replace("_", " "))
+            )
+            if isinstance(field, QCheckBox):
+                field.setChecked(value)
+            elif isinstance(field, QComboBox):
+                field.setCurrentIndex(field.findText(value, Qt.MatchFlag.MatchStartsWith))
+            else:
+                field.selectAll()
+                QTest.keyClicks(field, str(value))
+        accept = QDialogButtonBox.ButtonRole.AcceptRole
+        QTest.mouseClick(
+            next(b for b in form.buttons.buttons() if form.buttons.buttonRole(b) == accept), LEFT
+        )
+        return self._refocus()
+
+    def _refocus(self):
+        """With no window manager, nothing gives the window the keyboard back."""
+        if not self.store.closed:
+            self.settle()
+            (self.dialog or self.window).activateWindow()
+            self.settle()
+        return self
+
+
+def _move_event(widget, pixel):
+    from PySide6.QtGui import QMouseEvent
+
+    held = LEFT if widget.drag else Qt.MouseButton.NoButton
+    return QMouseEvent(
+        QEvent.Type.MouseMove,
+        QPointF(pixel),
+        QPointF(widget.mapToGlobal(pixel)),
+        Qt.MouseButton.NoButton,
+        held,
+        Qt.KeyboardModifier.NoModifier,
+    )
