@@ -9,6 +9,7 @@ from model.arrays import Floats, Ints
 
 THREADS = 2
 SHAPES = ("smooth", "noisy", "tied", "imbalanced", "ten classes", "spiral", "checkerboard")
+_TURN_SECONDS = 0.05
 HEADER = "| Work | Ours | Peers | Ratio | Goal |\n|---|---|---|---|---|"
 
 
@@ -40,17 +41,19 @@ def make_shape(shape: str, rows: int, seed: int = 0) -> tuple[Floats, Ints]:
 
 
 def side_by_side(
-    contenders: Mapping[str, Callable[[], object]], rounds: int = 7, patience: float = 2.0
+    contenders: Mapping[str, Callable[[], object]], rounds: int = 5, patience: float = 2.0
 ) -> dict[str, float]:
     """Each contender's best time in seconds.
 
-    They take turns, so that a busy spell slows them all. One that has used up `patience` seconds
-    sits out the remaining rounds.
+    They take turns, so that a busy spell slows them all. A quick one repeats within its turn,
+    because the last one's threads go on spinning for a while. One that has used up `patience`
+    seconds sits out the remaining rounds.
     """
     times: dict[str, list[float]] = {name: [] for name in contenders}
     for _ in range(rounds):
         for name, contender in contenders.items():
-            if sum(times[name]) < patience:
+            turn_ends = time.perf_counter() + _TURN_SECONDS
+            while sum(times[name]) < patience and time.perf_counter() < turn_ends:
                 start = time.perf_counter()
                 contender()
                 times[name].append(time.perf_counter() - start)

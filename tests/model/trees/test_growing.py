@@ -64,9 +64,10 @@ def test_a_forests_splits_are_best_for_its_draws_on_the_offered_axes(growth, max
 @pytest.mark.parametrize("criterion", ["gini", "entropy"])
 def test_rounding_does_not_break_ties_in_large_nodes(criterion):
     """Copies of every row leave the gains as they are, but not their rounding."""
-    for seed in range(60):
+    # The last case is one of the few where rounding would change a Gini split.
+    for seed, rows in [*((seed, 20_000) for seed in range(60)), (755, 600_001)]:
         data = tie_ridden(seed)
-        copied = data.subset(np.repeat(np.arange(len(data)), 1001))
+        copied = data.subset(np.repeat(np.arange(len(data)), rows // len(data) | 1))
         assert same_splits(grow_tree(copied, criterion).splits, grow_tree(data, criterion).splits)
 
 
