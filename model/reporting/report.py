@@ -33,20 +33,20 @@ _FEW_CLASSES = 4
 
 
 def report(analysis: Analysis, command: str | None) -> list[Block]:
-    analysis = _uncluttered(analysis)
+    analysis, name = _uncluttered(analysis), analysis.document.source.name
     return [
-        Title(analysis.document.source.name, analysis.statement),
+        Title(name, analysis.statement.removeprefix(f"{name} · ")),
         *_summary(analysis),
         *_data(analysis),
         *_model(analysis),
         *_results(analysis),
         *_comparison(analysis),
         Heading("What the metrics mean"),
+        tables.definitions_table(analysis),
         Paragraph(
             "TP and FN count the positive rows that were found and missed. "
             "TN and FP count the other rows that were cleared and wrongly called positive."
         ),
-        tables.definitions_table(analysis),
         *_reproduction(command),
     ]
 
@@ -91,7 +91,8 @@ def _data(analysis: Analysis) -> Iterator[Block]:
     yield Heading("Data")
     yield data_facts(analysis)
     if document.sample:
-        yield Picture(("scatter",), analysis, "The rows, over the class predicted at each place.")
+        no_gains = replace(analysis, view=replace(analysis.view, covered=frozenset({"best"})))
+        yield Picture(("scatter",), no_gains, "The rows, over the class predicted at each place.")
     yield rows_table(analysis)
     if skipped := document.source.skipped:
         title = "The first rows skipped" if len(skipped) > _MOST_SKIPPED else "Rows skipped"
@@ -148,9 +149,16 @@ def _comparison(analysis: Analysis) -> Iterator[Block]:
         yield Heading("Comparison")
         for other in others:
             yield Paragraph(" ".join(comparing.conclusions(analysis, first, other)))
-        caption = "Each classifier's matrix, metrics and ROC."
-        yield Picture(("compare",), analysis, caption)
-        yield tables.comparison_table(analysis)
+        table = tables.comparison_table(analysis)
+        # With more than two, the figure has room only for the headline metrics.
+        yield Picture(
+            ("compare",),
+            analysis,
+            "Each classifier's matrix, metrics and ROC.",
+            table if len(others) == 1 else None,
+        )
+        if len(others) > 1:
+            yield table
     if analysis.document.challenge:
         rows = [
             (item.name, len(item.splits) // 2, item.train, item.test)

@@ -41,11 +41,13 @@ def metrics_table(analysis: Analysis) -> Table:
 
 
 def class_table(analysis: Analysis) -> Table:
+    scores = analysis.evaluation.curve is not None
+    keys = [key for key in _BY_CLASS if scores or not METRICS[key].needs_scores]
     rows: list[list[Cell]] = [
-        [name, *(values[key] for key in _BY_CLASS)]
+        [name, *(values[key] for key in keys)]
         for name, values in insights.by_class(analysis).items()
     ]
-    header = ["Class", *(METRICS[key].name for key in _BY_CLASS)]
+    header = ["Class", *(METRICS[key].name for key in keys)]
     return Table("Each class against the rest", header, rows)
 
 

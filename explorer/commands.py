@@ -1,0 +1,162 @@
+"""The `report` and `figure` commands, which need no display."""
+
+import re
+import sys
+from argparse import ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+from explorer import examples
+from explorer.arguments import Parser
+from explorer.export.kinds import KINDS, Request
+from explorer.export.options import add_options, apply, number, read_options, whole
+from explorer.export.reproducing import as_grown, example
+from explorer.export.sizes import FORMATS, PRESETS, Size
+from explorer.loading import first_view, names_workspace, read_file
+from model.errors import InputError
+from model.files import same_file, write_bytes
+from model.scoring.matrix import Shares
+from model.scoring.metrics import METRICS
+from model.workspace.analysis import Analysis
+from model.workspace.view import PANELS, CurveKind, Detail
+
+_FIGURES = [*(name for name in PANELS if name != "detail"), "dashboard", *get_args(Detail)]
+_ABOUT = """{}
+
+For a table or an example the tree is grown; a workspace is taken as saved, except for
+what the options change. A refusal is one line on standard error and exit status 2."""
+_REPORT_EXAMPLES = """examples:
+  forest-explorer report penguins.csv --label species --max-depth 3 --out report.pdf
+  forest-explorer report penguins.csv --model forest --scored oob --out scores.json
+  forest-explorer report predictions.csv --threshold 0.3 --out report.html
+  forest-explorer report work.forest --part predictions --out rows.csv"""
+_FIGURE_EXAMPLES = """examples:
+  forest-explorer figure penguins.csv --max-depth 2 --panel tree --out tree.svg
+  forest-explorer figure --example iris --model forest --size slide --out iris.png
+  forest-explorer figure work.forest --panel roc --size 1200x1200 --dpi 300 --out roc.png"""
+
+
+def run(arguments: list[str]) -> int:
+    name, *rest = arguments
+    parser, make = (_report_parser(), _report) if name == "report" else (_figure_parser(), _figure)
+    options = parser.parse_args(rest)
+    if same_file(options.out, options.file):
+        raise InputError(f"--out names the input file, {options.out.name}. Choose another name.")
+    if not options.out.parent.is_dir():
+        raise InputError(f"Cannot write {options.out.name}: its folder does not exist.")
+    write_bytes(options.out, make(options))
+    return 0
+
+
+def _report(options: Namespace) -> bytes:
+    kinds = [options.part] if options.part else list(KINDS)
+    # Where several parts have a suffix, the first takes it.
+    formats = {suffix: item for kind in reversed(kinds) for suffix, item in KINDS[kind].items()}
+    chosen = formats[_suffix(options.out, sorted(formats))]
+    analysis = _analysis(options)
+    if chosen.paints:
+        from explorer.qt import application
+
+        application(headless=True)
+    return chosen.content(Request(analysis, options.out, options.file))
+
+
+def _figure(options: Namespace) -> bytes:
+    suffix = _suffix(options.out, FORMATS)
+    size = replace(options.size, dpi=options.dpi or options.size.dpi)
+    analysis = _analysis(options)
+    chosen = {name: getattr(options, name) for name in ("curve", "shares", "metric")}
+    chosen |= {"probe": options.probe and tuple(options.probe)}
+    chosen |= {"member": options.member and options.member - 1}
+    view = replace(analysis.view, **{k: v for k, v in chosen.items() if v is not None})
+    if options.member and options.member > analysis.tree_count * analysis.in_forest:
+        raise InputError(f"There is no forest with a tree {options.member:,} here.")
+    if options.panel == "probe" and view.probe is None:
+        raise InputError("The probe figure needs a point. Give --probe X Y.")
+
+    from explorer.export.figures import sheet
+    from explorer.figures.theme import THEMES
+    from explorer.qt import application
+
+    application(headless=True)
+    laid_out = sheet(
+        options.panel, replace(analysis, view=view), suffix, size, THEMES[options.theme]
+    )
+    content = laid_out.content()
+    if laid_out.warning:
+        print(f"forest-explorer: {laid_out.warning}", file=sys.stderr)
+    return content
+
+
+def _analysis(options: Namespace) -> Analysis:
+    columns = options.x, options.y, options.label
+    if options.file and options.example:
+        raise InputError("Give FILE or --example, not both.")
+    if options.file:
+        document, view = read_file(options.file, *columns, read_options(options))
+    else:
+        document = example(options.example or examples.DEFAULT, *columns)
+        view = first_view(document)
+    saved = options.file and names_workspace(options.file)
+    return apply(options, Analysis(document if saved else as_grown(document), view))
+
+
+def _suffix(out: Path, known: Iterable[str]) -> str:
+    if out.suffix.lower() not in known:
+        raise InputError(f"--out must end in one of {', '.join(known)}, which picks the format.")
+    return out.suffix.lower()
+
+
+def _parser(name: str, about: str, epilog: str, suffixes: str) -> Parser:
+    parser = Parser(
+        prog=f"forest-explorer {name}",
+        usage="%(prog)s [FILE] [options] --out OUT",
+        description=_ABOUT.format(about),
+        epilog=epilog,
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--out", type=Path, required=True, help=f"the file to write: {suffixes}")
+    return parser
+
+
+def _report_parser() -> Parser:
+    about = "Score a tree, a forest or a table of predictions, and write a report."
+    parser = _parser("report", about, _REPORT_EXAMPLES, " ".join(KINDS["report"]))
+    parts = "; ".join(f"{kind} ({' '.join(formats)})" for kind, formats in KINDS.items())
+    parser.add_argument("--part", metavar="NAME", choices=KINDS, help=f"what to write: {parts}")
+    add_options(parser)
+    return parser
+
+
+def _figure_parser() -> Parser:
+    about = "Draw one panel, or the whole dashboard."
+    parser = _parser("figure", about, _FIGURE_EXAMPLES, " ".join(FORMATS))
+    add = parser.add_argument_group("the figure").add_argument
+    panels = f"{', '.join(_FIGURES)} (default: dashboard)"
+    add("--panel", metavar="NAME", choices=_FIGURES, default="dashboard", help=panels)
+    sizes = f"{', '.join(PRESETS)}, or pixels as WIDTH or WIDTHxHEIGHT (default: fit)"
+    add("--size", type=_size, default="fit", help=sizes)
+    add("--dpi", metavar="N", type=whole(1), help="pixels per inch (default: 192, or the preset's)")
+    add("--theme", choices=("light", "dark", "contrast"), default="light", help="default: light")
+    add("--curve", choices=get_args(CurveKind), help="what the roc panel shows")
+    add("--shares", choices=get_args(Shares), help="matrix cells as counts, or as shares of what")
+    add("--metric", metavar="NAME", choices=METRICS, help=f"to explain: {', '.join(METRICS)}")
+    add("--member", metavar="N", type=whole(1), help="which of a forest's trees to draw")
+    add("--probe", metavar=("X", "Y"), nargs=2, type=number, help="a new point to predict")
+    add_options(parser)
+    return parser
+
+
+def _size(text: str) -> Size:
+    if text in PRESETS:
+        return PRESETS[text][1]
+    sides = re.fullmatch(r"(\d+)(?:[x×](\d+))?", text.lower())
+    try:
+        if sides:
+            return Size(int(sides[1]), int(sides[2]) if sides[2] else None)
+    except InputError as refusal:
+        raise ArgumentTypeError(str(refusal).rstrip(".")) from refusal
+    raise ArgumentTypeError(f"use {', '.join(PRESETS)}, or pixels such as 1600x900")

@@ -1,0 +1,1 @@
+"""Figures, reports and tables as files. Only the modules that paint import Qt."""

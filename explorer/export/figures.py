@@ -1,0 +1,162 @@
+"""One figure, or the whole dashboard, with its statement beneath it, as a file."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QImage
+
+from explorer.export import surfaces
+from explorer.export.prose import Prose
+from explorer.export.sizes import BASE_DPI, SIDES, Size
+from explorer.export.surfaces import Drawing
+from explorer.figures import catalogue
+from explorer.figures.arrangement import GAP, arrange
+from explorer.figures.catalogue import FIGURES
+from explorer.figures.ink import SMALL, Ink
+from explorer.figures.parts import PAD, heading, message
+from explorer.figures.theme import LIGHT, Theme
+from model.errors import InputError
+from model.progress import Progress, unwatched
+from model.reporting.tables import orientation
+from model.workspace.analysis import Analysis
+from model.workspace.tree_edits import sample_of
+
+DASHBOARD = "dashboard"
+TITLES = {DASHBOARD: "Whole dashboard"} | {name: item.title for name, item in FIGURES.items()}
+
+_WINDOW = QSizeF(1280, 690)
+_MARGIN = 6
+_MOST_NODES = 10_000
+_MOST_PIXELS = 80_000_000
+_LONGEST_PAGE = 200 * BASE_DPI
+"""PDF readers stop at 200 inches, and SVG renderers not far beyond."""
+_LEAST_ZOOM = 0.05
+_LEGIBLE_POINTS, _LEGIBLE_PIXELS = 5, 7
+_TOO_LARGE = "Limit its depth, or export the tree as rules or Graphviz DOT."
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A figure laid out for one format."""
+
+    drawing: Drawing
+    dpi: float
+    suffix: str
+
+    @property
+    def pixels(self) -> QSizeF:
+        return self.drawing.size * (self.drawing.zoom * self.dpi / BASE_DPI)
+
+    @property
+    def warning(self) -> str:
+        """What to tell the user if the figure had to shrink until it cannot be read."""
+        inches = SMALL * self.drawing.zoom / BASE_DPI
+        if self.suffix == ".png" and inches * self.dpi < _LEGIBLE_PIXELS:
+            return "The text is too small to read at this size. Fit the figure, or use SVG or PDF."
+        if inches * 72 < _LEGIBLE_POINTS:
+            return f"The text is only {inches * 72:.1f} pt at this size; readers must zoom in."
+        return ""
+
+    def image(self, progress: Progress = unwatched) -> QImage:
+        return surfaces.image(self.drawing, self.dpi, progress)
+
+    def content(self, progress: Progress = unwatched) -> bytes:
+        if self.suffix == ".svg":
+            return surfaces.svg(self.drawing, progress).encode()
+        if self.suffix == ".pdf":
+            return surfaces.pdf(self.drawing.title, [self.drawing], progress)
+        return surfaces.png(self.image(progress))
+
+
+def sheet(name: str, analysis: Analysis, suffix: str, size: Size, theme: Theme = LIGHT) -> Sheet:
+    """The figure at the largest scale at which all of it fits the size."""
+    if name != DASHBOARD and FIGURES[name].needs_points:
+        sample_of(analysis.document)
+    if name == "tree" and (reason := _why_no_tree(analysis)):
+        raise InputError(reason)
+    least = _WINDOW if name == DASHBOARD else FIGURES[name].size(analysis)
+    statement = _statement(name, analysis)
+    page, zoom, footer_zoom = _fitted(least, statement, size)
+    footer = _footer(statement, page.width() / footer_zoom)
+
+    def paint(ink: Ink) -> None:
+        top = page.height() - _footer_height(footer) * footer_zoom
+        area = QRectF(0, 0, page.width(), top)
+        if name == DASHBOARD:
+            draw_dashboard(ink, area.adjusted(GAP, GAP, -GAP, -GAP), analysis)
+        else:
+            # A strip of text gains nothing from a tall page, so it sits in the middle.
+            spare = max(top - 3 * least.height(), 0) / 2 + _MARGIN / 2
+            FIGURES[name].draw(ink, area.adjusted(_MARGIN, spare, -_MARGIN, -spare), analysis)
+        ink.painter.translate(0, top)
+        ink.painter.scale(footer_zoom, footer_zoom)
+        footer.draw(ink, PAD + _MARGIN, 0)
+
+    drawing = Drawing(f"{TITLES[name]}: {statement}", page, paint, theme, zoom)
+    return _within_limits(Sheet(drawing, size.dpi, suffix), size)
+
+
+def draw_dashboard(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
+    for panel, area in arrange(analysis, rect.size()).rects(rect).items():
+        ink.box(area, ink.theme.card, ink.theme.border, radius=8)
+        if panel == "tree" and (reason := _why_no_tree(analysis)):
+            message(ink, heading(ink, area, TITLES[panel]), reason)
+        else:
+            catalogue.draw(ink, area, catalogue.figure_of(panel, analysis), analysis)
+
+
+def _why_no_tree(analysis: Analysis) -> str:
+    nodes = len(analysis.tree.splits)
+    return f"The tree has {nodes:,} nodes, too many to draw. {_TOO_LARGE}" * (nodes > _MOST_NODES)
+
+
+def _statement(name: str, analysis: Analysis) -> str:
+    parts = [analysis.statement]
+    if name == "tree":
+        parts.append(f"counts in the order {', '.join(analysis.document.classes)}")
+    elif name in ("matrix", "compare", DASHBOARD):
+        parts.append("matrix rows {}, columns {}".format(*orientation(analysis)))
+    return " · ".join(parts)
+
+
+def _footer(statement: str, width: float) -> Prose:
+    return Prose(statement, width - 2 * (PAD + _MARGIN), SMALL, muted=True)
+
+
+def _footer_height(footer: Prose) -> float:
+    return footer.height + PAD
+
+
+def _fitted(least: QSizeF, statement: str, size: Size) -> tuple[QSizeF, float, float]:
+    """The page in the figure's units, its zoom, and the statement's zoom against the figure."""
+    width, height = least.width() + 2 * _MARGIN, least.height() + _MARGIN
+    # Under a large tree that has shrunk to fit, the statement stays as legible as a dashboard's.
+    wide = max(width, height * size.width / size.height) if size.width and size.height else width
+    footer_zoom = max(wide / _WINDOW.width(), 1) if size.width else 1
+    height += _footer_height(_footer(statement, wide / footer_zoom)) * footer_zoom
+    across, down = (side and side * BASE_DPI / size.dpi for side in (size.width, size.height))
+    fits = [room / need for room, need in ((across, width), (down, height)) if room]
+    zoom = min(*fits, size.most_zoom) if fits else 1.0
+    page = QSizeF(across / zoom if across else width, down / zoom if down else height)
+    return page, zoom, footer_zoom
+
+
+def _within_limits(whole: Sheet, size: Size) -> Sheet:
+    """Lower the resolution or the scale as far as the format needs, where that loses nothing."""
+    drawing, pixels = whole.drawing, whole.pixels
+    longest = max(pixels.width(), pixels.height())
+    if whole.suffix != ".png":
+        zoom = min(drawing.zoom, _LONGEST_PAGE / max(drawing.size.width(), drawing.size.height()))
+        if zoom < min(drawing.zoom, _LEAST_ZOOM):
+            raise InputError(f"The tree is too large for one page. {_TOO_LARGE}")
+        return replace(whole, drawing=replace(drawing, zoom=zoom))
+    share = min(SIDES[-1] / longest, (_MOST_PIXELS / pixels.width() / pixels.height()) ** 0.5)
+    if share >= 1 - 1e-9:
+        return whole
+    coarser = replace(whole, dpi=int(whole.dpi * share))
+    if size == Size() and not coarser.warning:
+        return coarser
+    raise InputError(
+        f"The image would be {pixels.width():,.0f} × {pixels.height():,.0f} pixels, which is too "
+        "large. Use SVG or PDF, or choose a smaller size."
+    )

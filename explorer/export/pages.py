@@ -1,0 +1,95 @@
+"""Documents of several pages: the report as a PDF, and a lesson's handout."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSizeF
+
+from explorer.export import surfaces
+from explorer.export.bands import WIDTH, Band, bands
+from explorer.export.figures import draw_dashboard
+from explorer.export.prose import Prose
+from explorer.export.surfaces import Drawing
+from explorer.figures.ink import SMALL, Ink
+from model.errors import InputError
+from model.progress import Progress
+from model.reporting.blocks import Block
+from model.workspace.analysis import Analysis
+from model.workspace.captions import fill
+
+A4 = QSizeF(793.7, 1122.5)
+_TOP, _BOTTOM = 58, 72
+_ROOM = A4.height() - _TOP - _BOTTOM
+_SCENE_MARGIN = 44
+Placed = list[tuple[float, Band]]
+
+
+def report_pdf(title: str, blocks: Sequence[Block], progress: Progress) -> bytes:
+    pages = paginated(band for block in blocks for band in bands(block))
+    left = (A4.width() - WIDTH) / 2
+
+    def paint(number: int, page: Placed, ink: Ink) -> None:
+        for top, band in page:
+            with ink.saved() as painter:
+                painter.translate(left, _TOP + top)
+                band.paint(ink)
+        _draw_foot(ink, A4, left, title, f"{number} of {len(pages)}")
+
+    drawings = [Drawing(title, A4, partial(paint, *page)) for page in enumerate(pages, 1)]
+    return surfaces.pdf(title, drawings, progress)
+
+
+def paginated(flow: Iterable[Band]) -> list[Placed]:
+    """Each page's bands, with how far down they start."""
+    pages: list[Placed] = [[]]
+    top = 0.0
+    for group in _groups(flow):
+        needed = sum(band.above + band.height for band in group)
+        for band in group:
+            if pages[-1] and top + max(needed, band.above + band.height) > _ROOM:
+                pages.append([(0, band.header)] if band.header else [])
+                top = band.header.height if band.header else 0
+            top += band.above if pages[-1] else 0
+            pages[-1].append((top, band))
+            top, needed = top + band.height, 0
+    return pages
+
+
+def handout(analysis: Analysis, progress: Progress) -> bytes:
+    scenes, title = analysis.document.scenes, analysis.document.source.name
+    if not scenes:
+        raise InputError("A handout needs a lesson, and this workspace has no scenes.")
+    page = A4.transposed()
+    area = QRectF(0, 0, page.width(), page.height() - 14)
+    area.adjust(_SCENE_MARGIN, _SCENE_MARGIN, -_SCENE_MARGIN, -_SCENE_MARGIN)
+
+    def paint(number: int, ink: Ink) -> None:
+        scene = scenes[number - 1]
+        shown = Analysis(scene.document, scene.view, analysis.cache)
+        analysis.cache.generation += 1  # Lets go of the forests of earlier scenes.
+        text = fill(scene.caption, shown)
+        captions = [Prose(text, area.width(), size) for size in (20, 17, 14, 11, 8)]
+        caption = next((item for item in captions if item.height <= 116), captions[-1])
+        statement = Prose(shown.statement, area.width(), SMALL, muted=True)
+        caption.draw(ink, area.left(), area.top())
+        draw_dashboard(ink, area.adjusted(0, caption.height + 14, 0, -statement.height - 8), shown)
+        statement.draw(ink, area.left(), area.bottom() - statement.height)
+        _draw_foot(ink, page, area.left(), "Forest Explorer", f"Scene {number} of {len(scenes)}")
+
+    drawings = [Drawing(title, page, partial(paint, i + 1)) for i in range(len(scenes))]
+    return surfaces.pdf(title, drawings, progress)
+
+
+def _groups(flow: Iterable[Band]) -> Iterator[list[Band]]:
+    group = []
+    for band in flow:
+        group.append(band)
+        if not band.sticky:
+            yield group
+            group = []
+
+
+def _draw_foot(ink: Ink, page: QSizeF, margin: float, name: str, number: str) -> None:
+    y, colour = page.height() - 40, ink.theme.muted
+    ink.text(margin, y, name, size=10, colour=colour, room=page.width() / 2)
+    ink.text(page.width() - margin, y, number, size=10, colour=colour, align="right")

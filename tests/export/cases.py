@@ -1,0 +1,90 @@
+"""Documents to export, and ways to read exports back."""
+
+import csv
+import io
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtGui import QImage, QPainter
+
+from explorer.examples import example
+from explorer.export.kinds import KINDS, Request
+from explorer.export.surfaces import Drawing
+from explorer.figures.ink import Ink, Written
+from model.data.dataset import Dataset
+from model.data.reading import read_text
+from model.workspace import comparing, opening
+from model.workspace.analysis import Analysis
+from model.workspace.document import Challenge, Document, Source
+
+ODD_NAMES = ("<b>x</b>", "=1+1", "a|b", "50%_off", 'say "hi" \\', "企鹅")
+
+
+def penguins(**changes: object) -> Analysis:
+    return Analysis(example()).but(**changes)
+
+
+def pinned() -> Analysis:
+    return Analysis(comparing.pin(penguins(splits=None), "Grown")).but(splits=example().splits)
+
+
+def blind() -> Analysis:
+    return penguins(challenge=Challenge(3))
+
+
+def from_points(points: np.ndarray, labels: object, name: str = "points", **names) -> Document:
+    data = replace(Dataset.from_arrays(points, labels), **names)
+    return replace(opening.from_dataset(data, Source(name)), splits=None)
+
+
+def odd() -> Analysis:
+    """Every name is markup, a formula or code in some format."""
+    labels = np.arange(120) % len(ODD_NAMES)
+    points = np.random.default_rng(0).normal(labels[:, None], 0.2, (120, 2))
+    names = {"axes": ("@x & <i>", '"""\nraise SystemExit #'), "label_name": "-kind"}
+    return Analysis(from_points(points, np.array(ODD_NAMES)[labels], "<script>1</script>", **names))
+
+
+def chain(depth: int) -> Analysis:
+    """Alternating labels, which grow a tree as deep as the data is long."""
+    xs = np.arange(depth + 1) / 7
+    data = Dataset.from_arrays(np.column_stack([xs, 0 * xs]), np.arange(depth + 1) % 2)
+    return Analysis(opening.from_dataset(data, Source("chain"), share=0)).but(splits=None)
+
+
+def predictions_text() -> str:
+    random = np.random.default_rng(1)
+    sick = random.random(80) < 0.3
+    scores = (1 / (1 + np.exp(-random.normal(sick * 2 - 1, 1, (2, 80))))).T.tolist()
+    lines = [f"{'sick' if s else 'well'},{a},{b}" for s, (a, b) in zip(sick, scores, strict=True)]
+    return "\n".join(["actual,old score,new score", "sick,,0.5", *lines])
+
+
+def predictions() -> Analysis:
+    return Analysis(opening.from_table(read_text(predictions_text(), "scores.csv")))
+
+
+def screening() -> Analysis:
+    return Analysis(example("screening"))
+
+
+def exported(analysis: Analysis, kind: str, suffix: str) -> bytes:
+    return KINDS[kind][suffix].content(Request(analysis, Path(f"out{suffix}")))
+
+
+def text_of(analysis: Analysis, kind: str, suffix: str) -> str:
+    return exported(analysis, kind, suffix).decode("utf-8-sig")
+
+
+def csv_rows(analysis: Analysis, kind: str) -> list[dict[str, str]]:
+    return list(csv.DictReader(io.StringIO(text_of(analysis, kind, ".csv"))))
+
+
+def written(drawing: Drawing) -> list[Written]:
+    """All the text of a drawing, placed in its own units."""
+    image = QImage(1, 1, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        ink = Ink(painter, drawing.theme)
+        drawing.paint(ink)
+    return ink.written

@@ -1,0 +1,9 @@
+import pytest
+
+from explorer.qt import application
+
+
+@pytest.fixture
+def painting() -> None:
+    """Qt, with the bundled font."""
+    application(headless=True)
