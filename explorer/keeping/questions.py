@@ -6,40 +6,31 @@ from pathlib import Path
 from PySide6.QtCore import QDateTime, QLocale, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
     QDialogButtonBox,
     QFileDialog,
     QGridLayout,
-    QLabel,
     QListWidget,
-    QMessageBox,
-    QVBoxLayout,
     QWidget,
 )
 
+from explorer.dialogs.forms import Form
 from explorer.keeping.slots import Slot
 from explorer.qt import NAME
+from explorer.widgets.controls import label
 
+Role = QDialogButtonBox.ButtonRole
 Answer = tuple[str, Callable[[], object]]
 """A button's text, and what it does."""
 
 
 def ask(parent: QWidget, text: str, accept: Answer, destroy: Answer | None = None) -> None:
     """A question that can also be cancelled. Enter never gives the answer that destroys."""
-    box = QMessageBox(QMessageBox.Icon.NoIcon, NAME, text, parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setDefaultButton(box.addButton(accept[0], QMessageBox.ButtonRole.AcceptRole))
+    form = Form(parent, NAME, {}, lambda: None, verb=accept[0], body=label(text, wrap=True))
+    form.accepted.connect(accept[1])
     if destroy:
-        box.addButton(destroy[0], QMessageBox.ButtonRole.DestructiveRole)
-    box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
-    answers = dict(filter(None, (accept, destroy)))
-
-    def answer() -> None:
-        if (button := box.clickedButton()) and button.text() in answers:
-            answers[button.text()]()
-
-    box.finished.connect(answer)
-    _open(box)
+        button = form.buttons.addButton(destroy[0], Role.DestructiveRole)
+        button.clicked.connect(form.reject)
+        button.clicked.connect(lambda: destroy[1]())
 
 
 def ask_where(
@@ -67,18 +58,12 @@ def ask_where(
     assert isinstance(grid, QGridLayout)
     grid.addWidget(columns, grid.rowCount(), 1, 1, -1)
     dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0]), columns.isChecked()))
-    _open(dialog)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
 
 
 def ask_to_recover(parent: QWidget, slots: list[Slot], recover: Callable[[Slot], None]) -> None:
     """Offer claimed autosaves, and release those that are left when the dialog closes."""
-    dialog = QDialog(parent)
-    dialog.setWindowTitle("Recover Unsaved Work")
-    text = QLabel(
-        f"{NAME} closed before this work was saved. "
-        "Whatever you do not recover or discard is offered again next time."
-    )
-    text.setWordWrap(True)
     listed = QListWidget()
     listed.setAccessibleName("Unsaved work")
     listed.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -87,15 +72,17 @@ def ask_to_recover(parent: QWidget, slots: list[Slot], recover: Callable[[Slot],
         moment = QDateTime.fromSecsSinceEpoch(int(slot.saved_at))
         listed.addItem(f"{slot.origin.name} · {QLocale().toString(moment, 'd MMM yyyy, HH:mm')}")
     listed.setCurrentRow(0)
-    buttons = QDialogButtonBox()
-    buttons.addButton("Recover", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-    discard = buttons.addButton("Discard", QDialogButtonBox.ButtonRole.DestructiveRole)
-    buttons.addButton("Not now", QDialogButtonBox.ButtonRole.RejectRole)
-    layout = QVBoxLayout(dialog)
-    for widget in text, listed, buttons:
-        layout.addWidget(widget)
-    line = dialog.fontMetrics().height()
-    dialog.resize(28 * line, 13 * line)
+    note = (
+        f"{NAME} closed before this work was saved. "
+        "Whatever you do not recover or discard is offered again next time."
+    )
+    listed.setFixedHeight(parent.fontMetrics().height() * 7)
+    dialog = Form(
+        parent, "Recover Unsaved Work", {}, lambda: None, verb="Recover", note=note, body=listed
+    )
+    for button in dialog.buttons.buttons():
+        if dialog.buttons.buttonRole(button) == Role.RejectRole:
+            button.setText("Not now")
 
     def discard_one() -> None:
         slots.pop(listed.currentRow()).remove()
@@ -109,14 +96,6 @@ def ask_to_recover(parent: QWidget, slots: list[Slot], recover: Callable[[Slot],
         if accepted:
             recover(slots[listed.currentRow()])
 
-    discard.clicked.connect(discard_one)
+    dialog.buttons.addButton("Discard", Role.DestructiveRole).clicked.connect(discard_one)
     listed.itemDoubleClicked.connect(dialog.accept)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
     dialog.finished.connect(finish)
-    _open(dialog)
-
-
-def _open(dialog: QDialog) -> None:
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()

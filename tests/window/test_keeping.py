@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
     QFileDialog,
+    QLabel,
     QLineEdit,
     QListView,
     QListWidget,
@@ -21,7 +22,7 @@ from PySide6.QtWidgets import (
 from explorer.examples import example
 from explorer.keeping import Keeper, autosave
 from explorer.loading import read_file
-from explorer.state.settings import HOME_VARIABLE
+from explorer.state.settings import state_folder
 from explorer.state.store import Store
 from model import InputError
 from model.workspace import saving
@@ -72,6 +73,11 @@ class Desk:
         return next((d for d in self.window.findChildren(QDialog) if d.isVisible()), None)
 
     @property
+    def question(self):
+        labels = self.dialog.findChildren(QLabel)
+        return "".join(it.text() for it in labels if it.textFormat() == Qt.TextFormat.PlainText)
+
+    @property
     def offered(self):
         return self.dialog.findChild(QListWidget).count() if self.dialog else 0
 
@@ -103,10 +109,9 @@ class Desk:
 
 
 @pytest.fixture
-def state(tmp_path, monkeypatch):
-    monkeypatch.setenv(HOME_VARIABLE, str(tmp_path / "state"))
+def state(monkeypatch):
     monkeypatch.setattr(autosave, "DELAY", 5)
-    return tmp_path / "state"
+    return state_folder()
 
 
 @pytest.fixture
@@ -212,7 +217,7 @@ def test_the_source_table_is_never_overwritten(desk, table, path):
     assert desk.store.workspace_path.name == "iris.csv.forest"
     path.symlink_to(table)
     desk.save_as(path)
-    assert "the table that the data came from" in desk.dialog.text()
+    assert "the table that the data came from" in desk.question
     assert table.read_bytes() == before
 
 
@@ -226,7 +231,7 @@ def test_asking_before_work_is_lost(desk, path):
     assert went_on == [False]
     desk.store.change("Edit", source=replace(desk.store.document.source, name="<b>x</b>"))
     leave()
-    assert "<b>x</b>" in desk.dialog.text() and desk.dialog.textFormat() == Qt.TextFormat.PlainText
+    assert "<b>x</b>" in desk.question
     desk.press("Cancel")
     leave()
     desk.press("Save")
@@ -245,7 +250,7 @@ def test_a_failed_save_does_not_go_on_and_offers_another_place(desk, path):
     went_on = []
     desk.keeper.when_safe(lambda: went_on.append(True))
     desk.press("Save")
-    assert "its folder does not exist" in desk.dialog.text() and desk.store.dirty and not went_on
+    assert "its folder does not exist" in desk.question and desk.store.dirty and not went_on
     desk.press("Save elsewhere…")
     desk.type_name(path)
     assert went_on and path.exists()
@@ -384,6 +389,16 @@ def test_recent_files_are_few_distinct_and_present(desk, tmp_path):
         desk.keeper.remember(path)
     paths[11].unlink()
     assert desk.keeper.recent() == [paths[number] for number in (5, 10, 9, 8, 7, 6, 4, 3, 2)]
+
+
+def test_closing_the_real_window_asks_saves_and_leaves_no_autosave(qtbot, state, window, path):
+    window.store.workspace_path = path
+    window.store.change("Edit", folds=3)
+    wait_for_autosaves(qtbot, state, [3])
+    assert not window.close()
+    window.findChild(QDialog).accept()
+    qtbot.waitUntil(lambda: window.store.closed)
+    assert folds_in(path) == 3 and not any((state / "autosave").iterdir())
 
 
 def test_the_first_window_does_not_wait_for_the_file_format():
