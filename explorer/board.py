@@ -40,6 +40,7 @@ class Board(QWidget):
                 for key, sizes in json.loads(str(settings().value("sizes"))).items()
             }
         self._layout = row(self)
+        self.sync()
 
     @property
     def current(self) -> Panel:
@@ -61,10 +62,15 @@ class Board(QWidget):
         # Nothing may move under a drag.
         if (group, scale) != self._shown and not any(panel.drag for panel in self.panels.values()):
             self._shown = (group, scale)
+            focused = next((panel for panel in self.panels.values() if panel.hasFocus()), None)
+            if focused:  # or hiding it would hand the keyboard to some button
+                self.setFocus()
             root = self._place(group, detail_on_show(analysis))
             if self._layout.isEmpty():
                 self._layout.addWidget(root)
                 root.show()
+            if focused:
+                (focused if focused.isVisibleTo(self) else self.current).setFocus()
 
     def forget_sizes(self) -> None:
         self._dragged.clear()
@@ -84,7 +90,7 @@ class Board(QWidget):
                 splitter.insertWidget(index, widget)
             widget.setVisible(share > 0)
         held = ",".join(sorted(_names(group, shown_only=True)))
-        key = f"{held} {page}" if "detail" in held and not group.across else held
+        key = f"{held} {group.across} {page if 'detail' in held and not group.across else ''}"
         splitter.setProperty("holding", key)
         whole = sum(share for _, share in group.parts) or 1
         sizes = self._dragged.get(key) or [

@@ -29,7 +29,8 @@ T = TypeVar("T")
 Columns = tuple[Wanted, Wanted, Wanted]
 _ANY: Columns = (None, None, None)
 _FILTERS = (
-    "Tables and workspaces (*.csv *.tsv *.txt *.dat *.data *.tab *.arff *.xlsx *.xls *.ods *.forest)",
+    "Tables and workspaces "
+    "(*.csv *.tsv *.txt *.dat *.data *.tab *.arff *.xlsx *.xls *.ods *.forest)",
     "All files (*)",
 )
 
@@ -83,11 +84,14 @@ class Opener:
         if not names_workspace(path):
             self._open_table(partial(read_table, path), path, columns, patience=patience)
             return
-        show = self._if_still_wanted(lambda opened: self.show(*opened, path))
+
+        def show(opened: tuple[Document, View]) -> None:
+            self.show(*opened, path)
+
         self._store.run(
             f"Opening {path.name}",
             lambda progress: read_file(path, *columns, progress=progress),
-            show,
+            self._if_still_wanted(show),
             patience=patience,
         )
 
@@ -195,7 +199,8 @@ class Opener:
     def _point_out_twins(self) -> None:
         document = self._store.document
         if document.source.choice and (twins := case_twins(document.classes)):
-            text = f"Some classes are spelt almost alike: {'; '.join(' and '.join(group) for group in twins[:3])}."
+            listed = "; ".join(" and ".join(group) for group in twins[:3])
+            text = f"Some classes differ only in case: {listed}."
             self._notice.tell(text, "Merge them", self._merge_twins)
 
     def _merge_twins(self) -> None:

@@ -32,6 +32,15 @@ from model.workspace.view import View
 
 
 class Window(QMainWindow):
+    store: Store
+    appearance: Appearance
+    player: Player
+    keeper: Keeper
+    opener: Opener
+    presenter: Presenter
+    commands: Actions
+    board: Board
+
     def __init__(self, document: Document, view: View) -> None:
         super().__init__()
         auto_ticks(0, 1, 100)  # makes pyqtgraph's axis on this thread, before any export needs it
@@ -73,8 +82,8 @@ class Window(QMainWindow):
     def _lay_out(self) -> None:
         self.setAcceptDrops(True)
         self.setMinimumSize(640, 440)
-        self.setCentralWidget(QWidget())
-        column = QVBoxLayout(self.centralWidget())
+        self.setCentralWidget(centre := QWidget())
+        column = QVBoxLayout(centre)
         column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         column.setContentsMargins(8, 4, 8, 2)
         column.setSpacing(5)

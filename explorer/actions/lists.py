@@ -121,7 +121,8 @@ def _scenes(w: "Window") -> Iterator[Item]:
 
 def _displays(w: "Window") -> Iterator[Item]:
     for number, screen in enumerate(QGuiApplication.screens(), 1):
-        name = f"{screen.name() or f'Display {number}'} ({screen.size().width()}×{screen.size().height()})"
+        size = screen.size()
+        name = f"{screen.name() or f'Display {number}'} ({size.width()}×{size.height()})"
         yield Item(name, partial(w.presenter.start, screen), screen is w.presenter.screen)
 
 

@@ -165,8 +165,9 @@ ACTIONS = {
         lambda w: w.player.toggle_search(),
         ("A",),
         _growable,
-        lambda w: w.player.playing and _editable(w),
+        lambda w: w.store.playing and _editable(w),
     ),
+    "tree.stop": Action("Stop Stepping", lambda w: w.store.look(stepping=False, sweep=None)),
     "tree.previous": Action(
         "Select the Previous Node", lambda w: _select_next(w, -1), ("[",), has_points
     ),
@@ -181,7 +182,7 @@ ACTIONS = {
         lambda w: w.player.toggle_forest(),
         ("Shift+A",),
         _shows_forest,
-        lambda w: w.player.playing and _shows_forest(w),
+        lambda w: w.store.playing and _shows_forest(w),
     ),
     "forest.previous": Action(
         "Previous Member", lambda w: _step_member(w, -1), ("Shift+N",), _in_forest

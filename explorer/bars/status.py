@@ -88,6 +88,10 @@ class StatusBar(QWidget):
         analysis = self._store.analysis
         if analysis.document.scenes:
             return "Page Down and Page Up step through the scenes."
+        if self._store.tool:
+            return "Drag on the plot to edit points. Press Done or Esc to finish."
+        if analysis.view.member_on_scatter:
+            return "This is one member of the forest. Press N for the next, or Esc for the whole."
         if analysis.editable:
             return "Drag a line to move a split. Double-click a region to add one."
         return (

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QFrame,
     QGridLayout,
-    QLabel,
     QSpinBox,
     QWidget,
 )
 
+from explorer.dialogs.forms import whole
 from explorer.export import surfaces
 from explorer.export.figures import DASHBOARD, TITLES, Sheet, sheet
 from explorer.export.sizes import BASE_DPI, DPIS, FORMATS, PRESETS, SIDES, Size
@@ -24,6 +24,7 @@ from explorer.figures.catalogue import FIGURES
 from explorer.figures.theme import THEMES
 from explorer.state.jobs import Failure, Task
 from explorer.state.store import Store
+from explorer.widgets.controls import label
 from model.errors import InputError
 from model.progress import Progress
 from model.workspace.analysis import Analysis
@@ -62,6 +63,7 @@ class FigureForm(QDialog):
             if points or k == DASHBOARD or not FIGURES[k].needs_points
         }
         form = QFormLayout()
+        form.setSpacing(8)
         self.figure = _choice(form, "&Figure", titles, name)
         self.format = _choice(form, "F&ormat", FORMATS)
         self.theme = _choice(form, "&Theme", _THEME_NAMES)
@@ -74,28 +76,30 @@ class FigureForm(QDialog):
             choice.currentIndexChanged.connect(self._changed)
         for number in (self.across, self.down, self.dpi):
             number.valueChanged.connect(self._customised)
-        self.note = _label()
+        self.note = label(look="quiet", wrap=True)
         self.note.setMinimumHeight(6 * self.note.fontMetrics().lineSpacing())
         self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
         form.addRow(self.note)
 
-        self.preview = _label("Drawing…")
+        self.preview = label("Drawing…", wrap=True)
         self.preview.setAccessibleName("Preview")
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setFrameShape(QFrame.Shape.StyledPanel)
         self.preview.setMargin(10)
         self.preview.setFixedSize(_PREVIEW + QSize(24, 24))
 
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox()
         self.copy = buttons.addButton("&Copy", QDialogButtonBox.ButtonRole.ActionRole)
         self.save = buttons.addButton("&Save…", QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         self.save.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.finished.connect(self._stop_preview)
 
         grid = QGridLayout(self)
-        grid.setHorizontalSpacing(16)
+        grid.setContentsMargins(16, 16, 16, 14)
+        grid.setSpacing(14)
         grid.addWidget(self.preview, 0, 0)
         grid.addLayout(form, 0, 1)
         grid.addWidget(buttons, 1, 0, 1, 2)
@@ -165,21 +169,17 @@ class FigureForm(QDialog):
         self.save.setEnabled(allowed)
 
 
-def _choice(form: QFormLayout, label: str, titles: Mapping[str, str], first: str = "") -> QComboBox:
+def _choice(form: QFormLayout, name: str, titles: Mapping[str, str], first: str = "") -> QComboBox:
     box = QComboBox()
     for key, title in titles.items():
         box.addItem(title, key)
     box.setCurrentIndex(max(box.findData(first), 0))
     box.setMaxVisibleItems(len(titles))
-    form.addRow(label, box)
+    form.addRow(name, box)
     return box
 
 
-def _number(form: QFormLayout, label: str, allowed: range, unit: str) -> QSpinBox:
-    box = QSpinBox(minimum=allowed[0], maximum=allowed[-1], suffix=unit)
-    form.addRow(label, box)
+def _number(form: QFormLayout, name: str, allowed: range, unit: str) -> QSpinBox:
+    box = whole(allowed[0], allowed[0], allowed[-1], suffix=unit)
+    form.addRow(name, box)
     return box
-
-
-def _label(text: str = "") -> QLabel:
-    return QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)

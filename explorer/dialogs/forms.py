@@ -116,7 +116,8 @@ def number(box: QLineEdit) -> float:
     typed = box.text().strip()
     if re.fullmatch(r"[-−+]?[1-9]\d{0,2},\d{3}", typed):
         raise InputError(
-            f"{typed} could be read two ways. Type {typed.replace(',', '')} or {typed.replace(',', '.')}."
+            f"{typed} could be read two ways. "
+            f"Type {typed.replace(',', '')} or {typed.replace(',', '.')}."
         )
     try:
         value = float(typed.replace("−", "-").replace(",", "."))

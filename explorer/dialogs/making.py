@@ -59,7 +59,8 @@ def generate_data(
             maker(),
             Source(
                 shape.currentText(),
-                f"Generated with noise {noise.text()}, imbalance {imbalance.text()} and seed {seed.value()}.",
+                f"Generated with noise {noise.text()}, imbalance {imbalance.text()} "
+                f"and seed {seed.value()}.",
             ),
         )
         store.run("Generating points", lambda _: opening.from_dataset(data(), source), show)
@@ -104,7 +105,7 @@ def name_class(parent: QWidget, store: Store, label: int | None) -> None:
 
 
 class _Counts(QTableWidget):
-    """The first column names the classes; the rest is the matrix. A block of cells can be pasted."""
+    """The first column names the classes and the rest is the matrix. Cells can be pasted."""
 
     def __init__(self, classes: list[str], cells: list[list[int]]) -> None:
         super().__init__()

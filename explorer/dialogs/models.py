@@ -186,7 +186,7 @@ def pin_model(parent: QWidget, store: Store) -> None:
         name = box.text().strip()
         comparing.check_name(store.document, name)
         store.edit("Pin model", lambda analysis, _: comparing.pin(analysis, name))
-        store.say("Pinned. Change the model, then choose Score ▸ Compare.")
+        store.say("Pinned. Change the model, then choose Score › Compare.")
 
     note = "Its answers are kept as they are now, to compare with later models."
     Form(parent, "Pin this model", {"Name": box}, pin, verb="Pin", note=note)
@@ -194,7 +194,7 @@ def pin_model(parent: QWidget, store: Store) -> None:
 
 def start_challenge(parent: QWidget, store: Store) -> None:
     if not store.analysis.sample.test.any():
-        raise InputError("The challenge needs test rows. Choose Data ▸ Test Set to hold some out.")
+        raise InputError("The challenge needs test rows. Choose Data › Test Set to hold some out.")
     limit = whole(3, 1, 30)
 
     def start() -> None:
@@ -204,5 +204,8 @@ def start_challenge(parent: QWidget, store: Store) -> None:
         )
         store.commit("Start challenge", replace(cleared, challenge=Challenge(limit.value())), view)
 
-    note = "Place your splits with the test rows and the hints hidden, then reveal your test score beside that of the algorithm's tree of the same size."
+    note = (
+        "Place your splits with the test rows and the hints hidden, then reveal your test score "
+        "beside that of the algorithm's tree of the same size."
+    )
     Form(parent, "Beat the algorithm", {"Most splits": limit}, start, verb="Start", note=note)

@@ -20,7 +20,7 @@ def edit_caption(parent: QWidget, title: str, caption: str, use: Callable[[str],
             text.setFocus()
 
     numbers.activated.connect(insert)
-    note = "A name in braces, such as {recall}, shows the model's live value; {recall%} shows a percentage."
+    note = "{recall} shows the model's live value, and {recall%} shows it as a percentage."
     Form(
         parent,
         title,

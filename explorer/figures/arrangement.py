@@ -38,7 +38,7 @@ class Group:
 
 
 def panels_on_show(analysis: Analysis, room: QSizeF) -> tuple[PanelName, ...]:
-    """Where there is little room, as when presenting, fewer panels are shown rather than smaller ones."""
+    """With little room, as when presenting, fewer panels are shown rather than smaller ones."""
     view, detail = analysis.view, detail_on_show(analysis)
     has_points = analysis.document.sample is not None
     wanted: tuple[PanelName, ...] = view.panels or PANELS
@@ -89,7 +89,11 @@ def arrange(analysis: Analysis, room: QSizeF, *, controls: bool = False) -> Grou
         room.height() * 0.48,
     ) * ("detail" in shown)
     rest = room.height() - GAP - detail
-    left = Group(False, (("scatter", rest * beside), ("detail", detail)))
+    # A tall detail would squash the one panel above it, so they go side by side.
+    abreast = len(shown) == 2 and detail > room.height() * 0.36
+    if abreast:
+        rest, detail = 1.0, 1.0 if beside else 1.45
+    left = Group(abreast, (("scatter", rest * beside), ("detail", detail)))
     stacked = beside and "tree" not in shown and len(scores) == 2
     shares = {"matrix": 1.16, "metrics": 0.88, "roc": 1.0 if beside else 1.1}
     row = Group(not stacked, tuple((name, shares[name] * (name in shown)) for name in SCORES))
@@ -99,7 +103,7 @@ def arrange(analysis: Analysis, room: QSizeF, *, controls: bool = False) -> Grou
     )
     if beside:
         return Group(True, ((left, main), (right, (1 - main) * others)))
-    return Group(False, ((right, rest * others), (left, detail)))
+    return Group(abreast, ((right, rest * others), (left, detail)))
 
 
 def _detail_height(analysis: Analysis, width: float) -> float:

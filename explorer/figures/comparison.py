@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from explorer.figures.curves import Rival, draw_point, draw_rivals
 from explorer.figures.ink import BODY, Ink, wrapped
 from explorer.figures.matrix import draw_cells
-from explorer.figures.parts import COVERED, Row, below, columns, heading, link, table
+from explorer.figures.parts import COVERED, Row, below, columns, heading, link, table, table_width
 from model.errors import InputError
 from model.formula import decimal
 from model.scoring.metrics import HEADLINE, METRICS
@@ -18,7 +18,7 @@ def draw_comparison(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
     pair = comparing.chosen_pair(analysis)
     found, theme = comparing.entries(analysis), ink.theme
     positive = analysis.document.classes[analysis.document.positive]
-    body = heading(ink, rect, "Comparison", f"{positive} is positive; the better value is bold")
+    body = heading(ink, rect, "Comparison", f"{positive} is positive; the better value is in bold")
     sentences = [] if analysis.covers("metrics") else comparing.conclusions(analysis, *pair)
     lines = sum(len(wrapped(text, body.width())) for text in sentences)
     tests = comparing.paired(analysis, *pair)
@@ -39,22 +39,11 @@ def draw_comparison(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
     if len(found) > 2:
         link(ink, right, top + 10, "test against the next", "rival")
     body.setBottom(foot.top() - 10)
-    if len(found) <= 2 and body.width() > 700:
-        matrices, numbers, curves = columns(
-            body, (1.1, 1, 1.05) if body.height() > 420 else (2.1, 1.15, 1), 26
-        )
-        half = matrices.height() / 2
-        areas = (
-            [matrices.adjusted(0, 0, 0, -half), matrices.adjusted(0, half, 0, 0)]
-            if body.height() > 420
-            else columns(matrices, (1, 1), 10)
-        )
-        if body.width() > 1100:
-            *areas, numbers, curves = columns(body, (1, 1, 1.05, 1.05), 24)
-            areas = [area.adjusted(0, 0, 0, min(340 - area.height(), 0)) for area in areas]
-    else:
-        areas = columns(body.adjusted(0, 0, 0, -body.height() * 0.54), [1] * len(found), 14)
-        numbers, curves = columns(below(body, areas[0].bottom() + 8), (2, 1), 30)
+    header, rows = _numbers(analysis, found, body.height())
+    areas, numbers, curves = _share_out(body, len(found), table_width(header, rows))
+    if numbers.height() < (len(rows) + 1) * 21:
+        header, rows = _numbers(analysis, found, numbers.height())
+    table(ink, numbers, header, rows)
     for entry, area in zip(found, areas, strict=True):
         scored = entry.ranking.outputs.scored
         name = entry.name if scored == analysis.scored else f"{entry.name} ({ROW_NAMES[scored]})"
@@ -68,7 +57,6 @@ def draw_comparison(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
             room=area.width(),
         )
         draw_cells(ink, below(area, area.top() + 20), analysis, entry.evaluation)
-    _draw_numbers(ink, numbers, analysis, found)
     # Classes own the first colours, so classifiers take theirs from the other end of the palette.
     colours = (theme.text, *(theme.palette[place] for place in (4, 5, 7, 6, 3)), theme.muted)
     rivals: list[Rival] = [
@@ -80,10 +68,35 @@ def draw_comparison(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
         draw_point(ink, plot, result, ("fpr", "recall"), colour)
 
 
-def _draw_numbers(ink: Ink, area: QRectF, analysis: Analysis, found: list[Entry]) -> None:
+def _share_out(body: QRectF, count: int, table: float) -> tuple[list[QRectF], QRectF, QRectF]:
+    """Room for the matrices, the table and the curves: in one row if they fit, or else in two."""
+    spare = body.width() - table - 18 * (count + 1)
+    if body.height() > 450 or spare / (count + 1) < 135:
+        top = body.adjusted(0, 0, 0, -body.height() * 0.52)
+        if count == 2:
+            left, numbers, curves = columns(body, (1, max(1, 3 * table / body.width()), 1.15), 30)
+            half = left.height() / 2
+            return (
+                [left.adjusted(0, 0, 0, -half - 4), left.adjusted(0, half + 4, 0, 0)],
+                numbers,
+                curves,
+            )
+        numbers, curves = columns(below(body, top.bottom() + 8), (2, 1), 30)
+        return columns(top, [1] * count, 14), numbers, curves
+    *areas, numbers, curves = columns(
+        body, [*[spare / (count + 1)] * count, table, spare / (count + 1)], 18
+    )
+    return (
+        [area.adjusted(0, 0, 0, min(area.width() + 70 - area.height(), 0)) for area in areas],
+        numbers,
+        curves,
+    )
+
+
+def _numbers(analysis: Analysis, found: list[Entry], height: float) -> tuple[list[str], list[Row]]:
     scores = any(entry.evaluation.curve for entry in found)
     keys = [key for key, metric in METRICS.items() if scores or not metric.needs_scores]
-    if area.height() < (len(keys) + 1) * 19:
+    if height < (len(keys) + 1) * 21:
         keys = [*HEADLINE[:-1], *["auc"] * scores]
     rows, covered = [], analysis.covers("metrics")
     for key in keys:
@@ -92,13 +105,13 @@ def _draw_numbers(ink: Ink, area: QRectF, analysis: Analysis, found: list[Entry]
             i for i, wins in enumerate(comparing.winners(found, key), 1) if wins and not covered
         ]
         rows.append(Row([METRICS[key].name, *values], strong=best))
-    table(ink, area, ["", *(entry.name for entry in found)], rows)
+    return ["", *(entry.name for entry in found)], rows
 
 
 def draw_challenge(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
     challenge = analysis.document.challenge
     if challenge is None:
-        raise InputError("Choose Lessons ▸ Beat the Algorithm to start a challenge.")
+        raise InputError("Choose Lessons › Beat the Algorithm to start a challenge.")
     found = comparing.contenders(analysis)
     note = f"{len(analysis.splits) // 2} of {challenge.limit} splits placed"
     if challenge.revealed and found[0].test is not None and found[-1].test is not None:

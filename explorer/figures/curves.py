@@ -45,7 +45,8 @@ def draw_curves(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
         message(
             ink,
             body,
-            f"A curve needs scored rows that are {positive} and rows that are not. Choose other rows or another positive class.",
+            f"A curve needs scored rows that are {positive} and rows that are not. "
+            "Choose other rows or another positive class.",
         )
     elif result.curve is None and kind != "roc":
         message(ink, body, "This needs scores, and there are only labels.")
@@ -114,7 +115,13 @@ def _draw_decision(ink: Ink, body: QRectF, analysis: Analysis) -> QRectF:
     if analysis.ranking.curve is None:
         text = "labels give one point, not a curve"
     height = LINE * (1 + (width_of(text) > body.width()))
-    ink.paragraph(below(body, body.bottom() - height + 4), text, 12, ink.theme.muted, "centre")
+    ink.paragraph(
+        below(body, body.bottom() - height + 4).adjusted(0, 0, 0, 4),
+        text,
+        12,
+        ink.theme.muted,
+        "centre",
+    )
     return body.adjusted(0, 0, 0, -height + 1)
 
 

@@ -214,7 +214,7 @@ def draw_probe(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
     if point is None:
         raise InputError("Right-click the plot and choose Probe Here to ask about a new point.")
     where = ", ".join(
-        f"{name} {value:.15g}".replace(" -", " −")
+        f"{name} = {value:.15g}".replace(" -", " −")
         for name, value in zip(axis_names(analysis.sample), point, strict=True)
     )
     found, document = working.verdict(analysis, point), analysis.document
@@ -223,6 +223,9 @@ def draw_probe(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
         ink.paragraph(body.adjusted(0, 0, 0, 6), working.probe_sentence(analysis, point), BODY + 1)
         return
     left, right = columns(body, (1, 1.1), 24)
+    if body.height() > body.width() * 0.55:
+        right = below(body, body.bottom() - 42 - 21 * min(len(document.classes), 4))
+        left = body.adjusted(0, 0, 0, -right.height() - 10)
     _draw_votes(ink, left, found.votes, document.colours)
     tally = np.bincount(found.votes, minlength=len(document.classes))
     mean = analysis.forest.predict_proba(np.array([point]))[0]
@@ -267,6 +270,8 @@ def draw_prevalence(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
     left, right = columns(body, (1, 1), 24)
     precision, npv = result.at_prevalence(share)
     positive = result.names["positive"]
+    if body.height() > body.width() * 0.55:
+        left, right = body, below(body, body.top() + 130)
     top = ink.paragraph(
         left, f"If {share:.1%} were {positive}, with the same recall and specificity:"
     )

@@ -67,7 +67,7 @@ def draw_gain(ink: Ink, plot: Plot, analysis: Analysis) -> None:
 
 
 def _outline(plot: Plot, axis: int, curve: GainCurve, stop: Stop | None) -> tuple[Floats, Floats]:
-    """The steps of a curve in pixels along its axis, from zero to zero, as far as a sweep has come."""
+    """A curve's steps in pixels along its axis, from zero to zero, as far as a sweep has come."""
     low, high = plot.box[2 * axis : 2 * axis + 2]
     first, last = (
         max(int(np.searchsorted(curve.edges, low)) - 1, 0),

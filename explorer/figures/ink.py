@@ -247,10 +247,12 @@ class Ink:
         self.style(None, colour, width, dashed)
         self.painter.drawLine(QLineF(x0, y0, x1, y1))
 
-    def lines(self, ends: Floats, colour: str, width: float = 1) -> None:
-        """Many segments, as rows of x0, y0, x1, y1."""
+    def lines(self, ends: Floats, colour: str, width: float = 1, *, sharp: bool = False) -> None:
+        """Many segments, as rows of x0, y0, x1, y1. Sharp ones are not smoothed, and are quick."""
         self.style(None, colour, width)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, not (sharp and self.live))
         self.painter.drawLines([QLineF(*row) for row in ends.tolist()])
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def curve(
         self, xs: Floats, ys: Floats, colour: str, width: float = 2, dashed: bool = False

@@ -21,8 +21,8 @@ _SHARE_NOTES = {
     "total": ("share of all rows", "% of all", "%"),
 }
 _LONG_TAGS = {
-    "TP": "true positive",
-    "TN": "true negative",
+    "TP": "TP · true positive",
+    "TN": "TN · true negative",
     "FP": "FP · Type I error",
     "FN": "FN · Type II error",
 }
@@ -52,7 +52,8 @@ def draw_matrix(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
 def cell_summary(result: Evaluation, actual: int, predicted: int) -> str:
     tag, names = cell_tag(actual, predicted, result.positive), result.classes
     return (
-        f"{result.matrix[actual, predicted]:,} rows are {names[actual]} and were called {names[predicted]}.\n"
+        f"{result.matrix[actual, predicted]:,} rows are {names[actual]} "
+        f"and were called {names[predicted]}.\n"
         f"With {names[result.positive]} as positive, they count as {CELL_NAMES[tag]}."
     )
 
@@ -69,7 +70,9 @@ def draw_cells(
     theme, view, count = ink.theme, analysis.view, len(result.classes)
     covered = analysis.covers("matrix")
     places = [place_of(analysis.document, name) for name in result.classes]
-    grid, key_lines = _fit(body, result)
+    grid, key_lines = _fit(
+        body, result, 1 if (ink.live and analysis.document.sample) or not clickable else 3
+    )
     shares = cell_shares(result.matrix, view.shares)
     heat = np.nan_to_num(
         cell_shares(result.matrix, "actual") if view.shares == "counts" else shares
@@ -80,13 +83,8 @@ def draw_cells(
     sparse = min(grid.width, grid.height) < 16
     if sparse:
         ink.box(whole, mix(theme.card, theme.line, 0.16))
-    lengths = [
-        _cell_text(result, shares, view.shares == "counts", a, p)
-        for a, p in [np.unravel_index(result.matrix.argmax(), result.matrix.shape)]
-    ]
-    size = int(
-        np.clip(min(grid.height * 0.36, (grid.width - 10) / len(lengths[0]) * 1.55), SMALL, 30)
-    )
+    longest = len(f"{result.matrix.max():,}" if view.shares == "counts" else "99.9%")
+    size = int(np.clip(min(grid.height * 0.36, (grid.width - 10) / longest * 1.55), SMALL, 30))
     for actual, predicted in np.argwhere(result.matrix >= sparse * (not covered)).tolist():
         row, column = (predicted, actual) if view.transposed else (actual, predicted)
         cell = QRectF(
@@ -95,8 +93,8 @@ def draw_cells(
         cell = cell if sparse else cell.adjusted(1.2, 1.2, -1.2, -1.2)
         fill = mix(theme.card, theme.line, 0.16)
         if result.matrix[actual, predicted] and not covered:
-            strong = theme.right if actual == predicted else theme.wrong
-            fill = mix(theme.card, strong, round(0.3 + 0.7 * heat[actual, predicted], 2))
+            strong, least = (theme.right, 0.74) if actual == predicted else (theme.wrong, 0.3)
+            fill = mix(theme.card, strong, round(least + (1 - least) * heat[actual, predicted], 2))
         chosen = clickable and ink.live and view.cell == (actual, predicted)
         marked = chosen or (lit is not None and lit[actual, predicted])
         hovered = clickable and ink.hovering("cell", (actual, predicted))
@@ -141,7 +139,7 @@ def draw_cells(
         ink.text(middle, top + 13, text, size=BODY, align="centre")
 
 
-def _fit(body: QRectF, result: Evaluation) -> tuple[_Grid, int]:
+def _fit(body: QRectF, result: Evaluation, most_lines: int) -> tuple[_Grid, int]:
     """The grid that fits, and the lines of legend needed where its rows cannot be named."""
     count = len(result.classes)
     names = min(max(width_of(name, BODY) for name in result.classes), 190)
@@ -152,7 +150,7 @@ def _fit(body: QRectF, result: Evaluation) -> tuple[_Grid, int]:
     )
     side = names + 6 if named else 0
     lines = 0 if named else len(legend_rows(result.classes, body.width()))
-    lines = lines if lines <= 3 and body.height() - 82 - lines * LINE >= count * 34 else 0
+    lines = lines if lines <= most_lines and body.height() - 82 - lines * LINE >= count * 34 else 0
     width = min((body.width() - 34 - side - totals) / count, 170)
     if width < totals - 8:
         width, totals = (body.width() - 34 - side) / count, 0

@@ -39,7 +39,8 @@ def metrics_size(analysis: Analysis) -> QSizeF:
 def draw_metrics(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
     result = analysis.evaluation
     if rect.width() < 560 or rect.height() < 300 or analysis.covers("metrics"):
-        _draw_headlines(ink, heading(ink, rect, "Metrics"), analysis, result)
+        whose = ["of the forest", "forest"] if analysis.in_forest else []
+        _draw_headlines(ink, heading(ink, rect, "Metrics", *whose), analysis, result)
         return
     positive = result.classes[result.positive]
     body = heading(ink, rect, "Metrics", f"{positive} is positive; scored on {analysis.rows_text}")
@@ -74,7 +75,7 @@ def _is_open(ink: Ink, analysis: Analysis, key: str) -> bool:
 def _draw_headlines(ink: Ink, body: QRectF, analysis: Analysis, result: Evaluation) -> None:
     theme, covered = ink.theme, analysis.covers("metrics")
     spread = insights.fold_spread(analysis)
-    pitch = min((body.height() - 22) / len(HEADLINE), 62)
+    pitch = min((body.height() - 22) / len(HEADLINE), 76)
     size = BODY if pitch < 46 or body.width() < 230 else BODY + 3
     top = body.top()
     for key in HEADLINE:
@@ -147,4 +148,4 @@ def _class_table(analysis: Analysis) -> tuple[list[str], list[Row]]:
     ]
     if count > 12:  # the averages come first where the list may be cut short
         rows = rows[count:] + rows[:count]
-    return ["each class against the rest", *_BY_CLASS.values()], rows
+    return ["class vs rest", *_BY_CLASS.values()], rows

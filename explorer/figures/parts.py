@@ -145,7 +145,13 @@ def table(
     """
     theme, widths = ink.theme, _column_widths(header, rows)
     widths[0] = min(widths[0], max(rect.width() * 0.3, rect.width() - sum(widths[1:]), 130))
-    while len(widths) > 2 and sum(widths) > rect.width():
+    if sum(widths) > rect.width() + 1:  # long headings give way before any figures do
+        bare = _column_widths([""] * len(header), rows)[1:]
+        fair = (rect.width() - widths[0]) / len(bare)
+        widths[1:] = [
+            max(least, min(width, fair)) for least, width in zip(bare, widths[1:], strict=True)
+        ]
+    while len(widths) > 2 and sum(widths) > rect.width() + 1:
         widths.pop()
     spare = (rect.width() - sum(widths)) / max(len(widths) - 1, 1)
     pitch = max(min(pitch, rect.height() / (len(rows) + 1)), LINE)

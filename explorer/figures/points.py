@@ -43,8 +43,7 @@ class _Layer:
     pixels: NDArray[np.uint32] | None = None
 
 
-def draw_points(ink: Ink, plot: Plot, analysis: Analysis, bag: insights.Bag | None) -> bool:
-    """Returns whether the points were few enough for markers."""
+def draw_points(ink: Ink, plot: Plot, analysis: Analysis, bag: insights.Bag | None) -> None:
     hide_test, most = (
         analysis.covers("test") or bag is not None,
         MOST_MARKERS if ink.live else MOST_VECTORS,
@@ -59,7 +58,6 @@ def draw_points(ink: Ink, plot: Plot, analysis: Analysis, bag: insights.Bag | No
     else:
         for x, y, style in _markers(layer, cloud, plot):
             _draw_marker(ink, x, y, *style)
-    return layer.pixels is None
 
 
 def draw_rings(ink: Ink, plot: Plot, analysis: Analysis) -> str:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
 from explorer.figures.images import draw_pixels, stand_in
-from explorer.figures.ink import Ink, width_of
+from explorer.figures.ink import Ink, first_to_fit, width_of
 from explorer.figures.plot import Plot
 from explorer.figures.theme import Theme, mix
 from model.arrays import Floats, Ints
@@ -45,7 +45,8 @@ def draw_leaves(ink: Ink, plot: Plot, analysis: Analysis, tree: Tree) -> None:
         seen = (edges[:, 1] > edges[:, 0]) & (edges[:, 3] > edges[:, 2])
         for label in np.unique(answers[seen]).tolist():
             colour = ink.theme.region_colour(document.colours[label])
-            ink.boxes(edges[seen & (answers == label)], colour)
+            faint = mix(ink.theme.card, colour, 0.4)  # with no splits, the data should lead
+            ink.boxes(edges[seen & (answers == label)], faint if len(leaves) == 1 else colour)
 
 
 def draw_forest(ink: Ink, plot: Plot, analysis: Analysis) -> None:
@@ -94,6 +95,8 @@ def draw_surface_key(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
         "positive": f"{measure} {document.classes[document.positive]}",
         "disagreement": "trees outvoted",
     }[shading]
+    if shading == "class":
+        title = first_to_fit([title], rect.width() - 140) or "confidence"
     place = document.colours[document.positive] if shading == "positive" else None
     top = 1 - 1 / len(document.classes) if shading == "disagreement" else 1.0
     y, muted = rect.center().y(), ink.theme.muted
@@ -130,13 +133,24 @@ def split_lines(plot: Plot, splits: Splits, most: int | None = MOST_SHAPES) -> t
     return nodes[chosen], ends[chosen]
 
 
-def draw_splits(
-    ink: Ink, plot: Plot, analysis: Analysis, splits: Splits, selected: int | None
-) -> None:
-    """Each line across its own node's region, with its threshold where there are few."""
-    theme = ink.theme
+def draw_lines(ink: Ink, plot: Plot, splits: Splits) -> tuple[Ints, Floats]:
+    """Each split's line across its own node's region. Returns them, as `split_lines` does."""
     nodes, ends = split_lines(plot, splits, MOST_SHAPES if ink.live else None)
-    ink.lines(ends, theme.text, 2 if len(nodes) <= 8 else 1.2 if len(nodes) <= 60 else 0.6)
+    if len(nodes) <= 8:
+        ink.lines(ends, ink.theme.text, 2)
+    else:
+        width = 1.2 if len(nodes) <= 30 else 1 / ink.density if ink.live else 0.6
+        ink.lines(ends, _boundary_colour(ink.theme), width, sharp=len(nodes) > 30)
+    return nodes, ends
+
+
+def draw_labels(
+    ink: Ink, plot: Plot, analysis: Analysis, lines: tuple[Ints, Floats], selected: int | None
+) -> None:
+    """The selected line, and the threshold of each line where there are few."""
+    theme, splits, (nodes, ends) = ink.theme, analysis.tree.splits, lines
+    points = analysis.sample.data.points[: 400 * (len(analysis.sample.data) <= 400)]
+    spots = np.column_stack([plot.x(points[:, 0]), plot.y(points[:, 1])])
     hover = ink.pointer.hover if ink.pointer else None
     if hover and hover[0] == "split":
         ink.lines(ends[nodes == hover[1]], theme.text, 3.5)
@@ -150,10 +164,7 @@ def draw_splits(
         text = number_text(analysis.sample, axis, float(splits.threshold[node]))
         if chosen and analysis.editable:
             text = f"{'↕' if axis else '↔'} {text}"
-        pill = QRectF(0, 0, width_of(text, bold=True) + 12, 19)
-        pill.moveTo(*((x0 + 8, y0 - 9.5) if axis else (x0 - pill.width() / 2, y1 - 26)))
-        pill.moveLeft(max(min(pill.left(), plot.rect.right() - pill.width()), plot.rect.left()))
-        pill.moveTop(max(min(pill.top(), plot.rect.bottom() - pill.height()), plot.rect.top()))
+        pill = _pill(plot.rect, ends[index], width_of(text, bold=True) + 12, spots)
         roomy = max(x1 - x0, y1 - y0) > 70
         if (chosen or roomy) and not any(pill.intersects(other) for other in taken):
             taken.append(pill)
@@ -164,6 +175,23 @@ def draw_splits(
                 centre.x(), centre.y(), text, bold=True, colour=theme.text_on(fill), align="centre"
             )
             ink.hit(pill, "split", node)
+
+
+def _pill(plot: QRectF, line: Floats, width: float, spots: Floats) -> QRectF:
+    """A label's place on a line: at its start or, if points are there, at its end."""
+    x0, y0, x1, y1 = line.tolist()
+    corners = [(x0 - width / 2, y1 - 26), (x0 - width / 2, y0 + 7)]
+    if y0 == y1:
+        corners = [(x0 + 8, y0 - 9.5), (x1 - width - 8, y0 - 9.5)]
+    places = []
+    for x, y in corners:
+        x, y = (
+            max(min(x, plot.right() - width), plot.left()),
+            max(min(y, plot.bottom() - 19), plot.top()),
+        )
+        hidden = (np.abs(spots - (x + width / 2, y + 9.5)) < (width / 2 + 3, 12)).all(axis=1)
+        places.append((int(hidden.sum()), QRectF(x, y, width, 19)))
+    return min(places, key=lambda place: place[0])[1]
 
 
 def outline(ink: Ink, plot: Plot, splits: Splits, node: int) -> None:

@@ -97,7 +97,7 @@ def _draw_plane(ink: Ink, body: QRectF, analysis: Analysis) -> None:
             "Nothing here yet. Drag on the plot to paint points of the chosen class.",
         )
         return
-    tree, bag = None, None
+    tree, bag, lines = None, None, None
     # The points stay on show while a model is being grown, though its old regions do not.
     if _has_model(analysis):
         if surface:
@@ -107,14 +107,15 @@ def _draw_plane(ink: Ink, body: QRectF, analysis: Analysis) -> None:
         else:
             tree, bag = analysis.tree, insights.bag(analysis) if member else None
             regions.draw_leaves(ink, plot, analysis, tree)
+            lines = regions.draw_lines(ink, plot, tree.splits)
     draw_points(ink, plot, analysis, bag)
-    if tree:
+    if tree and lines:
         selected = analysis.node if ink.live and not view.side_by_side else None
         lit = ink.pointer.leaves[:50] if ink.pointer and not view.side_by_side else ()
         for node in {*lit, *([selected] if selected else [])}:
             if node < len(tree.splits):
                 regions.outline(ink, plot, tree.splits, node)
-        regions.draw_splits(ink, plot, analysis, tree.splits, selected)
+        regions.draw_labels(ink, plot, analysis, lines, selected)
         with suppress(Pending):
             _draw_sweep(ink, plot, analysis)
             if strips:

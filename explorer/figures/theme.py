@@ -44,7 +44,7 @@ class Theme:
         return mix(self.card, self.class_colour(place), self.tint)
 
     def text_on(self, background: str) -> str:
-        """The more legible of the text colour and the card colour, or failing both, black or white."""
+        """The more legible of the text and card colours or, failing both, black or white."""
         for choices in ((self.text, self.card), ("#000000", "#ffffff")):
             best = max(choices, key=lambda colour: contrast(colour, background))
             if contrast(best, background) >= 4.5:
@@ -77,21 +77,76 @@ def contrast(first: str, second: str) -> float:
     return high / low
 
 
-# fmt: off
 LIGHT = Theme(
-    "light", window="#f2f3f7", card="#ffffff", border="#dcdfe7", line="#b9bfcc", text="#1c2233",
-    muted="#576075", accent="#6435e8", soft="#f3effe", right="#35425f", wrong="#f09a86", tint=0.13,
-    palette=("#0072b2", "#e69f00", "#009e73", "#d63c24", "#cc79a7", "#3fb0e4", "#8f8f14", "#85532b"),
+    "light",
+    window="#f2f3f7",
+    card="#ffffff",
+    border="#dcdfe7",
+    line="#b9bfcc",
+    text="#1c2233",
+    muted="#576075",
+    accent="#6435e8",
+    soft="#f3effe",
+    right="#35425f",
+    wrong="#f09a86",
+    tint=0.13,
+    palette=(
+        "#0072b2",
+        "#e69f00",
+        "#009e73",
+        "#d63c24",
+        "#cc79a7",
+        "#3fb0e4",
+        "#8f8f14",
+        "#85532b",
+    ),
 )
 DARK = Theme(
-    "dark", window="#12151c", card="#1c212c", border="#303747", line="#566078", text="#eef0f6",
-    muted="#b3bbcd", accent="#b59bff", soft="#2b2847", right="#c3cee6", wrong="#a8432e", tint=0.17,
-    palette=("#4aa8f0", "#f2b134", "#2cc79a", "#f5705a", "#e89bc6", "#8fe0f2", "#c4c44a", "#c08d62"),
+    "dark",
+    window="#12151c",
+    card="#1c212c",
+    border="#303747",
+    line="#566078",
+    text="#eef0f6",
+    muted="#b3bbcd",
+    accent="#b59bff",
+    soft="#2b2847",
+    right="#c3cee6",
+    wrong="#a8432e",
+    tint=0.17,
+    palette=(
+        "#4aa8f0",
+        "#f2b134",
+        "#2cc79a",
+        "#f5705a",
+        "#e89bc6",
+        "#8fe0f2",
+        "#c4c44a",
+        "#c08d62",
+    ),
 )
 CONTRAST = Theme(
-    "contrast", window="#ffffff", card="#ffffff", border="#000000", line="#4a4a4a", text="#000000",
-    muted="#262626", accent="#4a12d6", soft="#efe9ff", right="#000000", wrong="#ff8f73", tint=0.2,
-    palette=("#00548f", "#c27400", "#007552", "#c21d06", "#b04a89", "#0b8fc4", "#6b6b00", "#5e3512"),
+    "contrast",
+    window="#ffffff",
+    card="#ffffff",
+    border="#000000",
+    line="#4a4a4a",
+    text="#000000",
+    muted="#262626",
+    accent="#4a12d6",
+    soft="#efe9ff",
+    right="#000000",
+    wrong="#ff8f73",
+    tint=0.2,
+    palette=(
+        "#00548f",
+        "#c27400",
+        "#007552",
+        "#c21d06",
+        "#b04a89",
+        "#0b8fc4",
+        "#6b6b00",
+        "#5e3512",
+    ),
 )
-# fmt: on
 THEMES = {theme.name: theme for theme in (LIGHT, DARK, CONTRAST)}

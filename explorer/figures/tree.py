@@ -65,7 +65,7 @@ def draw_tree(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
     )
     plot = Plot(body, (view.tree_zoom if ink.live else None) or UNIT)
     ink.hit(body, "plot", plot)
-    if len(splits) == 1 and analysis.editable and ink.live:
+    if len(splits) == 1 and analysis.editable and ink.live and not view.stepping:
         hint = "No splits yet. Double-click the plot to add one, or press Best split."
         ink.paragraph(
             body.adjusted(0, body.height() / 2 + 26, 0, 0),

@@ -46,7 +46,7 @@ def _scene(scene: Recipe, start: Document) -> Scene:
 
 
 def _changed(document: Document, recipe: Recipe) -> Document:
-    """`splits` are placed by hand, `grow` gives the algorithm's limits and `set` any other field."""
+    """`splits` are placed by hand; `grow` and `forest` give settings, and `set` other fields."""
     document = examples.with_splits(document, recipe.get("splits", []))
     if "grow" in recipe:
         document = replace(document, splits=None, growth=replace(document.growth, **recipe["grow"]))

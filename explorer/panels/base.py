@@ -66,7 +66,7 @@ class Panel(QWidget):
     DESCRIPTION: ClassVar[str]
     MENU: ClassVar[tuple[str, ...]] = ()
     IGNORES: ClassVar[dict[str, Any]] = {"zoom": None, "tree_zoom": None}
-    """Fields of the view that change often and that this panel does not show, with their defaults."""
+    """Fields of the view that change often and that this panel does not show, as defaults."""
 
     def __init__(self, store: Store, appearance: Appearance, commands: Commands) -> None:
         super().__init__()
@@ -177,6 +177,11 @@ class Panel(QWidget):
         )
         return slider
 
+    def set_symbol(self, button: Button, symbol: str) -> None:
+        if symbol != button.symbol:
+            button.symbol = symbol
+            button.restyle(self.appearance.theme, self.appearance.scale)
+
     # Drawing
 
     def bring_up_to_date(self) -> None:
@@ -232,7 +237,7 @@ class Panel(QWidget):
 
     def _inputs(self) -> object:
         store, look = self.store, self.appearance
-        shown = (store.document, replace(store.view, **self.IGNORES), store.arrivals, store.tool)
+        shown = (store.document, replace(store.view, **self.IGNORES), store.arrivals, store.playing)
         lit = store.lit if self.NAME in ("scatter", "tree", "roc") else ()
         # A picture that lacks something must ask again in each generation, or its job is dropped.
         asking = store.cache.generation if store.cache.busy else None
@@ -277,10 +282,9 @@ class Panel(QWidget):
         self.tools.setVisible(not self.appearance.presenting or self.tool_row.count() > 2)
         for button in (self._more, self._enlarge):
             button.setVisible(not self.appearance.presenting)
-        symbol = "restore" if self.store.view.enlarged == self.NAME else "enlarge"
-        if symbol != self._enlarge.symbol:
-            self._enlarge.symbol = symbol
-            self._enlarge.restyle(self.appearance.theme, scale)
+        self.set_symbol(
+            self._enlarge, "restore" if self.store.view.enlarged == self.NAME else "enlarge"
+        )
         try:
             self.sync()
         except InputError:

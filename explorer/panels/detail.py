@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from explorer.figures.arrangement import control_groups
 from explorer.figures.catalogue import detail_on_show
@@ -34,7 +35,7 @@ class DetailPanel(Panel):
         )
         self._prevalence.setRange(1, _PER_MILLE - 1)
         self._count = label(look="quiet")
-        self._groups = {
+        self._groups: dict[str, list[QWidget]] = {
             "forest": [
                 button("Play or pause", "forest.play", "ghost", "play"),
                 self._trees,
@@ -47,7 +48,11 @@ class DetailPanel(Panel):
             ],
             "resample": [button("Resample", "forest.resample")],
             "prevalence": [label("prevalence", "quiet"), self._prevalence],
-            "sweep": [button("Play or pause", "tree.play"), button("Step", "tree.step")],
+            "sweep": [
+                button("Play or pause", "tree.play", symbol="play"),
+                button("Step", "tree.step"),
+                button("Stop", "tree.stop"),
+            ],
             "challenge": [
                 button("Keep this attempt", "challenge.keep"),
                 button("Reveal", "challenge.reveal"),
@@ -69,6 +74,10 @@ class DetailPanel(Panel):
             for widget in group:
                 widget.setVisible(name in groups)
         self.footer.setVisible(bool(groups))
+        for name in ("forest", "sweep"):
+            play = self._groups[name][0]
+            assert isinstance(play, Button)
+            self.set_symbol(play, "pause" if self.store.playing else "play")
         self._trees.setRange(1, analysis.document.forest.n_trees)
         self._trees.setValue(analysis.tree_count)
         self._count.setText(f"{analysis.tree_count:,} of {analysis.document.forest.n_trees:,}")
@@ -156,7 +165,7 @@ class DetailPanel(Panel):
         return {
             "depth": "Click a depth to grow that tree.",
             "trees": "Click to show only that many trees.",
-            "gallery": "Click a member to see it on the plot, and again to leave it. Scroll for more.",
+            "gallery": "Click a member to see it on the plot. Scroll for more.",
             "probe": "Click or drag on the plot to move the probe. Escape removes it.",
             "challenge": "Click an attempt to restore it.",
         }.get(detail_on_show(self.store.analysis), "Right-click for other plots and explanations.")

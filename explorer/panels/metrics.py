@@ -34,4 +34,4 @@ class MetricsPanel(Panel):
             self.store.look(detail="metric", metric=keys[index])
 
     def hover(self, hit: Hit | None, at: QPointF) -> str:
-        return "Click a metric to see its arithmetic. Enlarge the panel for more metrics and intervals."
+        return "Click a metric to see its arithmetic. Enlarge the panel for more metrics."

@@ -193,14 +193,14 @@ class ScatterPanel(Panel):
             return (
                 "Click to probe a point. Drag to pan, scroll to zoom."
                 if not self._shows_tree
-                else "This member cannot be edited; choose Forest ▸ Copy to My Tree."
+                else "This member cannot be edited; choose Forest › Copy to My Tree."
             )
         if hit and kind == "split":
             upright = analysis.splits.axis[hit.value] == 0
             self.setCursor(Qt.CursorShape.SplitHCursor if upright else Qt.CursorShape.SplitVCursor)
-            return "Drag to move this split. Arrow keys nudge it; double-click to type; Delete removes it."
+            return "Drag to move it. Arrow keys nudge; double-click to type; Delete removes it."
         if kind in ("gain", "best"):
-            return "The gain of each threshold for the selected node. Click to put its split there; ★ is the best."
+            return "The gain at each threshold; ★ is the best. Click to put the split there."
         return "Double-click to add a split. Drag to pan, scroll to zoom, right-click for more."
 
     def tip(self, hit: Hit, at: QPointF) -> str:

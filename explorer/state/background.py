@@ -37,7 +37,7 @@ class Background(Cache):
         arrived: Callable[[], None],
         interrupted: Callable[[Inputs, object, bool], None],
     ) -> None:
-        """`interrupted` gets a cancelled job's inputs, its partial result and whether it was wanted."""
+        """`interrupted` gets a cancelled job's inputs, partial result and whether it was wanted."""
         super().__init__()
         self._jobs, self._arrived, self._interrupted = jobs, arrived, interrupted
         self._running: dict[Work[..., Any], _Running] = {}

@@ -19,13 +19,9 @@ class Player(QObject):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._advance)
 
-    @property
-    def playing(self) -> bool:
-        return self._frame is not None
-
     def stop(self) -> bool:
         """Returns whether anything was playing."""
-        playing, self._frame = self.playing, None
+        playing, self._store.playing, self._frame = self._store.playing, False, None
         self._timer.stop()
         if playing:
             self._store.announce()
@@ -65,7 +61,7 @@ class Player(QObject):
         return 60 + 900 // count
 
     def _play(self, frame: Callable[[], int]) -> None:
-        self._frame = frame
+        self._frame, self._store.playing = frame, True
         self._timer.start(400)
         self._store.announce()
 

@@ -50,6 +50,8 @@ class Store(QObject):
         """Leaves under the pointer."""
         self.arrivals = 0
         """How many results have come in late."""
+        self.playing = False
+        """Whether an animation is running."""
         self.closed = False
         self._saved: Document | None = document
 

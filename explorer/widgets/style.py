@@ -6,7 +6,7 @@ from functools import cache
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
-from explorer.figures.ink import BODY, SMALL, font
+from explorer.figures.ink import BODY, FAMILY, SMALL, font
 from explorer.figures.theme import Theme, mix
 from resources import FOLDER
 
@@ -68,8 +68,9 @@ def _sheet(theme: Theme, scale: float) -> str:
     def px(length: float) -> str:
         return f"{round(length * scale)}px"
 
+    track, knob = mix(theme.card, theme.line, 0.6), round(6 * scale)
     return f"""
-    QWidget {{ font-size: {px(BODY)}; }}
+    QWidget {{ font-family: "{FAMILY}"; font-size: {px(BODY)}; }}
     QMenuBar {{ background: {theme.window}; color: {theme.text}; padding: {px(1)} {px(4)} 0; }}
     QMenuBar::item {{ padding: {px(3)} {px(8)}; border-radius: {px(4)}; }}
     QMenuBar::item:selected {{ background: {theme.soft}; color: {theme.text}; }}
@@ -78,7 +79,7 @@ def _sheet(theme: Theme, scale: float) -> str:
         background: {theme.card}; color: {theme.text}; border: 1px solid {theme.border};
         border-radius: {px(6)}; padding: {px(5)} {px(11)}; outline: none;
     }}
-    QPushButton[drops="true"] {{ padding-right: {px(22)}; }}
+    QPushButton[drops="true"] {{ padding-left: {px(7)}; padding-right: {px(14)}; }}
     QPushButton::menu-indicator {{
         subcontrol-position: right center; right: {px(7)}; width: {px(9)}; height: {px(9)};
     }}
@@ -88,7 +89,7 @@ def _sheet(theme: Theme, scale: float) -> str:
         background: transparent; border-color: transparent; font-size: {px(SMALL)};
         padding: {px(2)} {px(6)};
     }}
-    QPushButton[look="quiet"][drops="true"] {{ padding-right: {px(19)}; }}
+    QPushButton[look="quiet"][drops="true"] {{ padding-left: 0; padding-right: {px(12)}; }}
     QPushButton[look="ghost"] {{ padding: {px(2)} {px(1)}; }}
     QPushButton:hover, QPushButton[look]:hover {{ border-color: {theme.line}; }}
     QPushButton:focus, QPushButton[look]:focus {{ border-color: {theme.accent}; }}
@@ -97,7 +98,9 @@ def _sheet(theme: Theme, scale: float) -> str:
         background: {theme.accent}; border-color: {theme.accent}; color: {theme.card};
     }}
     QPushButton:checked:focus {{ border-color: {theme.text}; }}
-    QPushButton:disabled {{ color: {_faded(theme)}; background: {theme.window}; border-color: {theme.border}; }}
+    QPushButton:disabled {{
+        color: {_faded(theme)}; background: {theme.window}; border-color: {theme.border};
+    }}
     QPushButton[look="ghost"]:disabled {{ background: transparent; border-color: transparent; }}
     QLabel[look="quiet"] {{ color: {theme.muted}; font-size: {px(SMALL)}; }}
     QLabel[look="caption"] {{ font-size: {px(15)}; }}
@@ -108,12 +111,14 @@ def _sheet(theme: Theme, scale: float) -> str:
     QFrame[look="card"] {{ background: {theme.soft}; border-radius: {px(8)}; }}
     QSplitter::handle {{ background: {theme.window}; }}
     QSlider {{ min-height: {px(16)}; }}
-    QSlider::groove:horizontal {{ height: {px(4)}; background: {mix(theme.card, theme.line, 0.6)}; border-radius: {px(2)}; }}
+    QSlider::groove:horizontal {{
+        height: {2 * round(2 * scale)}px; background: {track}; border-radius: {px(2)};
+    }}
     QSlider::handle:horizontal {{
-        background: {theme.accent}; width: {round(6 * scale) * 2}px; border-radius: {px(6)};
-        margin: -{round((round(6 * scale) * 2 - round(4 * scale)) / 2 + 0.1)}px 0;
+        background: {theme.accent}; width: {2 * knob}px; border-radius: {knob - 1}px;
+        margin: -{knob - round(2 * scale)}px 0;
     }}
     QSlider::handle:horizontal:focus {{ background: {theme.text}; }}
-    QProgressBar {{ border: none; background: {mix(theme.card, theme.line, 0.6)}; border-radius: {px(3)}; max-height: {px(6)}; }}
+    QProgressBar {{ border: none; background: {track}; border-radius: {px(3)}; max-height: {px(6)}; }}
     QProgressBar::chunk {{ background: {theme.accent}; border-radius: {px(3)}; }}
     """

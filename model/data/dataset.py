@@ -1,13 +1,13 @@
 """Labelled points in the plane."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from model.arrays import Floats, Ints, Mask
+from model.caching import cached
 from model.classes import encode
 from model.errors import InputError
 
@@ -46,7 +46,7 @@ class Dataset:
             self, points=self.points[chosen], labels=self.labels[chosen], rows=self.rows[chosen]
         )
 
-    @cached_property
+    @cached
     def counts(self) -> Ints:
         """Rows of each class."""
         return np.bincount(self.labels, minlength=len(self.classes))

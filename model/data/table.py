@@ -1,11 +1,11 @@
 """A table as it was read, before any column has been given a part to play."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from model.arrays import Floats, Ints, Mask
+from model.caching import cached
 from model.classes import MAX_CLASSES, natural_order
 from model.errors import InputError
 
@@ -69,7 +69,7 @@ class Column:
         """(n,) whether each cell has no value."""
         return np.array([*self.absent, False])[self.codes]
 
-    @cached_property
+    @cached
     def classes(self) -> tuple[str, ...]:
         """Its distinct values in natural order; none where they are too many to keep."""
         if not self.coded:
@@ -83,17 +83,17 @@ class Column:
         index = {name: code for code, name in enumerate(self.classes)}
         return np.array([*(index.get(word, -1) for word in self.words), -1])[self.codes]
 
-    @cached_property
+    @cached
     def filled(self) -> int:
         """How many cells have a value."""
         return len(self.codes) - int(np.count_nonzero(self.missing))
 
-    @cached_property
+    @cached
     def number_count(self) -> int:
         """How many cells are numbers."""
         return int(np.count_nonzero(np.isfinite(self.values)))
 
-    @cached_property
+    @cached
     def is_whole(self) -> bool:
         """Whether none of its numbers has a fraction."""
         return not (self.numbers > np.floor(self.numbers)).any()

@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context, Decimal
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from model.arrays import Floats, Ints
+from model.caching import cached
 
 Aim = Literal["corner", "youden", "f1", "cost"]
 
@@ -35,33 +35,33 @@ class Curve:
         """Whether there are rows on both sides, without which there is no ROC curve."""
         return self.positives > 0 and self.negatives > 0
 
-    @cached_property
+    @cached
     def steps(self) -> tuple[Ints, Ints]:
         """The positives and the negatives at each distinct score."""
         return np.diff(self.tp), np.diff(self.fp)
 
-    @cached_property
+    @cached
     def pairs(self) -> tuple[int, int]:
         """Of all (positive, negative) pairs, those ranked rightly and those tied."""
         positives, negatives = self.steps
         return int(negatives @ self.tp[:-1]), int(negatives @ positives)
 
-    @cached_property
+    @cached
     def precision_sum(self) -> float:
         """The precision at each positive row's score, added up."""
         return float((self.steps[0] * self.precision).sum())
 
-    @cached_property
+    @cached
     def precision(self) -> Floats:
         """At each vertex but the first."""
         return self.tp[1:] / (self.tp[1:] + self.fp[1:])
 
-    @cached_property
+    @cached
     def roc(self) -> tuple[Floats, Floats]:
         """False and true positive rates at each vertex."""
         return self.fp / self.negatives, self.tp / self.positives
 
-    @cached_property
+    @cached
     def drawn(self) -> Ints:
         """The vertices to draw: all of a short curve, and of a long one those 1/2000 apart."""
         if len(self.tp) <= 4000:
@@ -95,7 +95,7 @@ class Curve:
         cost = fp * fp_cost + fn * fn_cost
         return int(np.argmax(cost <= cost.min() * (1 + 1e-12)))
 
-    @cached_property
+    @cached
     def span(self) -> tuple[float, float]:
         """The range that a threshold slider and the histograms cover."""
         low, high = float(self.scores[-1]), float(self.scores[0])
@@ -103,7 +103,7 @@ class Curve:
             return 0.0, 1.0
         return (low, high) if low < high else (low - abs(low) / 2, high + abs(high) / 2)
 
-    @cached_property
+    @cached
     def histograms(self) -> tuple[Floats, Ints, Ints]:
         """Bin edges, then the positives and the negatives in each bin."""
         low, high = self.span

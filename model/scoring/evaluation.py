@@ -1,13 +1,13 @@
 """One classifier judged on one set of rows at one threshold."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from model.arrays import Floats, Ints
+from model.caching import cached
 from model.classes import class_name, default_positive, encode, natural_order, recode
 from model.errors import InputError
 from model.formula import Term
@@ -34,7 +34,7 @@ class Evaluation:
     ranking: Ranking | None = None
     """What was judged, kept so that other classes' curves can be found."""
 
-    @cached_property
+    @cached
     def counts(self) -> Counts:
         return against_rest(self.matrix, self.positive)
 
@@ -64,7 +64,8 @@ class Evaluation:
             raise InputError(f"There is no average {average!r}. Use {', '.join(AVERAGES)}.")
         if average == "micro":
             pooled = np.sum([item.counts for item in self.by_class], axis=0).reshape(2, 2)
-            return Evaluation(("", ""), pooled, 0).metric(key)
+            curve = self._pooled_curve if _metric(key).needs_scores else None
+            return Evaluation(("", ""), pooled, 0, curve).metric(key)
         weights = self.matrix.sum(axis=1) if average == "weighted" else np.ones(len(self.classes))
         values = [self.by_class[index].metric(key) for index in np.flatnonzero(weights)]
         if not values or None in values:
@@ -88,7 +89,7 @@ class Evaluation:
             return None
         return max(formula.value - Z_95 * error, 0.0), min(formula.value + Z_95 * error, 1.0)
 
-    @cached_property
+    @cached
     def by_class(self) -> tuple[Self, ...]:
         """The same matrix with each class in turn as the positive one."""
         curves = self.ranking.class_curves if self.ranking else [None] * len(self.classes)
@@ -122,7 +123,18 @@ class Evaluation:
         tn, fp = Term((1 - prevalence) * specificity), Term((1 - prevalence) * (1 - specificity))
         return (tp / (tp + fp)).value, (tn / (tn + fn)).value
 
-    @cached_property
+    @cached
+    def _pooled_curve(self) -> Curve | None:
+        """Every class's scores for every row, ranked together."""
+        curves = [item.curve for item in self.by_class if item.curve]
+        if len(curves) < len(self.classes):
+            return None
+        scores = np.concatenate([curve.scores for curve in curves] * 2)
+        weights = np.concatenate([curve.steps[side] for side in (0, 1) for curve in curves])
+        actual = np.arange(len(scores)) // (len(scores) // 2)
+        return Ranking(Outputs(("", ""), actual, scores=scores, weights=weights), 0).curve
+
+    @cached
     def _facts(self) -> Facts:
         return Facts(self.matrix, self.positive, self.curve)
 

@@ -1,12 +1,12 @@
 """What a classifier said about some rows, in one form whatever the classifier is."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from model.arrays import Floats, Ints
+from model.caching import cached
 
 Scored = Literal["test", "train", "oob", "cv", "all"]
 """Which rows are scored. "all" is every row of a predictions table or a typed matrix."""
@@ -28,7 +28,7 @@ class Outputs:
     """Rising row numbers, as in `Dataset.rows`; None where entries are groups."""
     scored: Scored = "all"
 
-    @cached_property
+    @cached
     def counts(self) -> Ints:
         """Rows of each actual class."""
         return np.bincount(self.actual, self.weights, len(self.classes)).astype(np.int64)

@@ -1,11 +1,11 @@
 """A classifier's outputs sorted by one class's score, so that any threshold is quick to judge."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from model.arrays import Floats, Ints
+from model.caching import cached
 from model.scoring.curves import Curve
 from model.scoring.decision import decide, neutral_score
 from model.scoring.matrix import count_cells
@@ -17,7 +17,7 @@ class Ranking:
     outputs: Outputs
     positive: int
 
-    @cached_property
+    @cached
     def curve(self) -> Curve | None:
         """None where there are labels but no scores."""
         if self.outputs.scores is None or not len(self._order):
@@ -31,7 +31,7 @@ class Ranking:
             tp, called = np.cumsum(hits * self._weights)[ends], np.cumsum(self._weights)[ends]
         return Curve(scores[ends], np.append(0, tp), np.append(0, called - tp))
 
-    @cached_property
+    @cached
     def class_curves(self) -> tuple[Curve | None, ...]:
         """Each class against the rest; None for a class that has no score of its own."""
         scores = self.outputs.scores
@@ -86,13 +86,13 @@ class Ranking:
             _ = self.curve.drawn, self.curve.pairs, self.curve.precision_sum
         return self
 
-    @cached_property
+    @cached
     def _scores(self) -> Floats:
         scores = self.outputs.scores
         assert scores is not None
         return scores if scores.ndim == 1 else np.ascontiguousarray(scores[:, self.positive])
 
-    @cached_property
+    @cached
     def _by_class(self) -> Floats:
         scores = self.outputs.scores
         assert scores is not None
@@ -102,24 +102,24 @@ class Ranking:
         columns[self.positive] = scores
         return columns.T
 
-    @cached_property
+    @cached
     def _order(self) -> Ints:
         order = np.argsort(self._scores)[::-1]
         weights = self.outputs.weights
         return order if weights is None else order[weights[order] > 0]
 
-    @cached_property
+    @cached
     def _weights(self) -> Ints | None:
         return None if self.outputs.weights is None else self.outputs.weights[self._order]
 
     def _cells(self, threshold: float | None) -> Ints:
         return self.outputs.actual * np.intp(len(self.outputs.classes)) + self.decisions(threshold)
 
-    @cached_property
+    @cached
     def _default_matrix(self) -> Ints:
         return count_cells(self._cells(None), self.outputs.weights, len(self.outputs.classes))
 
-    @cached_property
+    @cached
     def _cells_when_not_called(self) -> tuple[Ints, Ints]:
         cells = self._cells(np.inf)[self._order]
         return cells, count_cells(cells, self._weights, len(self.outputs.classes))

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from model.arrays import Floats, Ints, Mask
+from model.caching import cached
 from model.data.dataset import Dataset, as_points
 from model.errors import InputError
 from model.progress import Cancelled, Progress, unwatched
 from model.scoring.decision import decide
 from model.trees.batches import grow_batches, leading, total_trees, unpack
-from model.trees.caching import cached
 from model.trees.checks import check_choice, check_whole
 from model.trees.growing import Growth
 from model.trees.impurity import Criterion

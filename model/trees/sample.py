@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import Floats, Ints, Mask
+from model.caching import cached
 from model.data.dataset import Dataset
 from model.errors import InputError
-from model.trees.caching import cached
 from model.trees.kernels.growth import Ranked
 from model.trees.ranking import rank
 from model.trees.splits import Splits

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from model.arrays import Floats, Ints, Mask
+from model.caching import cached
 from model.data.dataset import as_points
 from model.errors import InputError
-from model.trees.caching import cached
 from model.trees.checks import check_whole
 from model.trees.grid import as_lines
 from model.trees.kernels import structure

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from model.arrays import Floats, Ints
+from model.caching import cached
 from model.scoring.decision import decide
-from model.trees.caching import cached
 from model.trees.impurity import Criterion, gain, impurity
 from model.trees.splits import Splits
 

@@ -1,9 +1,9 @@
 """What follows from a document and a view: the models on show and their scores."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from model.arrays import Ints
+from model.caching import cached
 from model.errors import InputError
 from model.scoring.decision import decide, neutral_score
 from model.scoring.evaluation import Evaluation, judge
@@ -98,7 +98,7 @@ class Analysis:
             return "fewer training rows than folds"
         return None
 
-    @cached_property
+    @cached
     def scored(self) -> Scored:
         """The rows that are scored: those chosen if they can be, or else test or training rows."""
         if self.document.sample is None:
@@ -185,7 +185,7 @@ class Analysis:
         if not self.in_forest and document.splits is not None:
             raise InputError(
                 "Hand-placed splits cannot be cross-validated. "
-                "Choose Grow ▸ Grow to Limits to cross-validate those settings."
+                "Choose Grow › Grow to Limits to cross-validate those settings."
             )
         forest = replace(document.forest, n_trees=self.tree_count)
         settings = forest if self.in_forest else document.growth

@@ -89,9 +89,10 @@ def chosen_pair(analysis: Analysis) -> tuple[Entry, Entry]:
     first, *others = entries(analysis)
     if not others:
         raise InputError(
-            "There is nothing to compare with yet. Choose Score ▸ Pin This Model, then change the model."
+            "There is nothing to compare with yet. "
+            "Choose Score › Pin This Model, then change the model."
             if analysis.document.sample
-            else "There is only one classifier here. Choose Data ▸ Type a Matrix to add another."
+            else "There is only one classifier here. Choose Data › Type a Matrix to add another."
         )
     return first, others[analysis.view.rival % len(others)]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import Floats, Ints
-from model.formula import Term, apply, decimal, total
+from model.formula import Term, apply, total
 from model.scoring.decision import decide
 from model.trees.impurity import Criterion, impurity
 from model.trees.sample import Sample
@@ -103,7 +103,7 @@ def probe_sentence(analysis: Analysis, point: tuple[float, float]) -> str:
     name, rule = tree.classes[label], region_text(analysis.sample, tree.splits, leaf)
     evidence = f"{counts[label]:,} of the {counts.sum():,} training rows there are {name}"
     if not counts.any():
-        evidence = f"no training row is there, so its parent's share, {decimal(tree.shares[leaf, label])}, is used"
+        evidence = "no training row is there, so the region around it decides"
     return (
         f"{f'Because {rule}' if rule else 'With no splits'}, the tree predicts {name}: {evidence}."
     )
