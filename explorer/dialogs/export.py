@@ -6,11 +6,12 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from explorer.dialogs.figure_form import FigureForm, Wish
 from explorer.export.kinds import KINDS, TABLES, Request
 from explorer.export.sizes import FORMATS
+from explorer.keeping.questions import ask
 from explorer.state.store import Store
 from model.files import same_file, write_bytes
 from model.progress import Progress
@@ -97,20 +98,11 @@ def _ask_where(
             warning = f"{path.name} already exists. Replace it?"
         else:
             return _write(store, path, make)
-        _confirm(parent, warning, lambda: _write(store, path, make))
+        elsewhere = ("Choose another name", lambda: _ask_where(parent, store, what, formats, make))
+        ask(parent, warning, elsewhere, ("Replace", lambda: _write(store, path, make)))
 
     dialog.fileSelected.connect(chosen)
     dialog.open()
-
-
-def _confirm(parent: QWidget, question: str, act: Callable[[], None]) -> None:
-    cancel = QMessageBox.StandardButton.Cancel
-    box = QMessageBox(QMessageBox.Icon.Warning, "Replace File", question, cancel, parent)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.addButton("Replace", QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: act())
-    box.setDefaultButton(cancel)
-    box.open()
 
 
 def _write(store: Store, path: Path, make: Make) -> None:

@@ -29,7 +29,7 @@ WIDTH = 666
 _TEXT, _CELL = 13, 12
 _GUTTER, _LABELS, _MOST_SPARE = 16, 110, 50
 _TALLEST_PICTURE = 760
-_KEPT_WHOLE = 14
+_KEPT_WHOLE = 16
 """A table of no more rows than this moves to the next page rather than break."""
 
 

@@ -26,6 +26,7 @@ TITLES = {DASHBOARD: "Whole dashboard"} | {name: item.title for name, item in FI
 
 _WINDOW = QSizeF(1280, 690)
 _MARGIN = 6
+_STRIP = 170
 _MOST_NODES = 10_000
 _MOST_PIXELS = 80_000_000
 _LONGEST_PAGE = 200 * BASE_DPI
@@ -72,7 +73,7 @@ def sheet(name: str, analysis: Analysis, suffix: str, size: Size, theme: Theme =
     """The figure at the largest scale at which all of it fits the size."""
     if name != DASHBOARD and FIGURES[name].needs_points:
         sample_of(analysis.document)
-    if name == "tree" and (reason := _why_no_tree(analysis)):
+    if reason := _why_not(name, analysis):
         raise InputError(reason)
     least = _WINDOW if name == DASHBOARD else FIGURES[name].size(analysis)
     statement = _statement(name, analysis)
@@ -86,7 +87,7 @@ def sheet(name: str, analysis: Analysis, suffix: str, size: Size, theme: Theme =
             draw_dashboard(ink, area.adjusted(GAP, GAP, -GAP, -GAP), analysis)
         else:
             # A strip of text gains nothing from a tall page, so it sits in the middle.
-            spare = max(top - 3 * least.height(), 0) / 2 + _MARGIN / 2
+            spare = (top - least.height() if least.height() <= _STRIP else _MARGIN) / 2
             FIGURES[name].draw(ink, area.adjusted(_MARGIN, spare, -_MARGIN, -spare), analysis)
         ink.painter.translate(0, top)
         ink.painter.scale(footer_zoom, footer_zoom)
@@ -103,6 +104,23 @@ def draw_dashboard(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
             message(ink, heading(ink, area, TITLES[panel]), reason)
         else:
             catalogue.draw(ink, area, catalogue.figure_of(panel, analysis), analysis)
+
+
+def _why_not(name: str, analysis: Analysis) -> str:
+    """Cases that a panel explains in place, or that the window never shows, but no file should."""
+    if name == "tree":
+        return _why_no_tree(analysis)
+    if name == "scatter" and not len(analysis.sample.data):
+        return "There are no points to draw yet."
+    if name in ("gallery", "trees") and not analysis.in_forest:
+        return "This figure shows a forest, and the model is a single tree."
+    if name == "roc":
+        result = analysis.evaluation
+        if None in (result.metric("recall"), result.metric("specificity")):
+            return "A curve needs scored rows of the positive class and of another."
+        if result.curve is None and analysis.view.curve != "roc":
+            return "This curve needs scores, and there are only labels."
+    return ""
 
 
 def _why_no_tree(analysis: Analysis) -> str:

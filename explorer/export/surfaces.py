@@ -12,6 +12,7 @@ from explorer.export.sizes import BASE_DPI
 from explorer.figures.ink import FAMILY, Ink
 from explorer.figures.theme import LIGHT, Theme
 from explorer.qt import NAME
+from model.arrays import Floats
 from model.errors import InputError
 from model.progress import Progress, part_of, unwatched
 from model.reporting.blocks import one_line
@@ -19,6 +20,7 @@ from model.reporting.blocks import one_line
 Paint = Callable[[Ink], object]
 FONTS = f"{FAMILY}, Helvetica, Arial, sans-serif"
 _INCH = 0.0254
+_BATCH = 2_000
 _IDLE_GROUP = re.compile(r"<g [^>]*>\s*</g>\s*")
 
 
@@ -44,9 +46,18 @@ class _WatchedInk(Ink):
         self, fill: str | None, stroke: str | None, width: float = 1, dashed: bool = False
     ) -> None:
         self.strokes += 1
-        if self.strokes % 200 == 0:
-            self.progress(self.strokes / (self.strokes + 20_000))
+        self.progress(self.strokes / (self.strokes + 20_000))
         super().style(fill, stroke, width, dashed)
+
+    # In batches, since the regions of a full-grown tree can come in one call of a second or more.
+
+    def boxes(self, edges: Floats, fill: str) -> None:
+        for start in range(0, len(edges), _BATCH):
+            super().boxes(edges[start : start + _BATCH], fill)
+
+    def lines(self, ends: Floats, colour: str, width: float = 1, **style: bool) -> None:
+        for start in range(0, len(ends), _BATCH):
+            super().lines(ends[start : start + _BATCH], colour, width, **style)
 
 
 def image(drawing: Drawing, dpi: float, progress: Progress = unwatched) -> QImage:

@@ -34,7 +34,7 @@ def _table(table: Table, statement: str) -> str:
     lines = [
         r"\begin{table}[htbp]",
         r"\centering\small",
-        rf"\caption{{{_escaped(table.title)}. {_escaped(statement)}.}}",
+        rf"\caption{{{_escaped(table.title)}. {_escaped(statement)}.}}\smallskip",
         rf"\begin{{tabular}}{{{columns}}}",
         r"\hline",
         _row(table.header),

@@ -30,6 +30,8 @@ _WIDEST_LEVEL, _MOST_LEVELS = 6, 7
 """As much of a tree as can be read on a page."""
 _MOST_SKIPPED = 10
 _FEW_CLASSES = 4
+_MOST_SHUFFLED = 100_000
+"""Importance predicts every test row many times, which would outlast the rest of the report."""
 
 
 def report(analysis: Analysis, command: str | None) -> list[Block]:
@@ -110,7 +112,8 @@ def _model(analysis: Analysis) -> Iterator[Block]:
         yield rules_table(analysis)
     elif not analysis.document.blind:
         yield Picture(("trees",), analysis, "How the error changes as trees are added.")
-        yield Picture(("importance",), analysis, "How much the forest relies on each axis.")
+        if len(analysis.sample.data) <= _MOST_SHUFFLED:
+            yield Picture(("importance",), analysis, "How much the forest relies on each axis.")
 
 
 def _tree_picture(analysis: Analysis) -> Picture:

@@ -123,6 +123,8 @@ def test_no_command_is_offered_for_work_that_options_cannot_describe():
         ("figure scores.csv --panel tree --out out.png", "no points"),
         ("figure birds.csv --panel compare --out out.svg", "nothing to compare"),
         ("figure birds.csv --panel probe --out out.svg", "--probe"),
+        ("figure birds.csv --panel gallery --out out.svg", "single tree"),
+        ("figure --example screening --panel roc --curve scores --out out.svg", "only labels"),
         ("figure birds.csv --member 2 --out out.svg", "no forest"),
         ("figure birds.csv --size 5x5 --out out.png", "pixels"),
         ("figure birds.csv --size 30000x30000 --out out.png", "too large"),

@@ -3,10 +3,11 @@ import threading
 
 import pytest
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit, QWidget
 
 from explorer.dialogs import export
 from explorer.dialogs.figure_form import FigureForm
+from explorer.dialogs.forms import Form
 from explorer.export.kinds import KINDS, Format
 from explorer.figures.plot import auto_ticks
 from explorer.state.store import Store
@@ -41,7 +42,7 @@ def save_as(parent, path, format_name=""):
 
 
 def press(box, text):
-    next(button for button in box.buttons() if text in button.text()).click()
+    next(button for button in box.buttons.buttons() if text in button.text()).click()
 
 
 def choose(box, key):
@@ -99,13 +100,13 @@ def test_an_added_suffix_does_not_dodge_the_question(source, words, parent, stor
     store.source_path = old if source else None
     export.export_text(parent, store, "data")
     save_as(parent, tmp_path / "table")
-    assert words in shown(parent, QMessageBox).text()
-    press(shown(parent, QMessageBox), "Cancel")
+    assert any(words in text.text() for text in shown(parent, Form).findChildren(QLabel))
+    press(shown(parent, Form), "Cancel")
     assert not store.jobs.tasks and old.read_text() == "precious"
     export.export_text(parent, store, "data")
     save_as(parent, tmp_path / "table")
     with qtbot.waitSignal(store.said):
-        press(shown(parent, QMessageBox), "Replace")
+        press(shown(parent, Form), "Replace")
     assert old.read_text().startswith("flipper")
 
 

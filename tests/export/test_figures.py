@@ -124,3 +124,11 @@ def test_a_tree_beyond_a_format_is_refused_with_advice():
 def test_a_figure_with_nothing_to_show_is_refused(name):
     with pytest.raises(InputError):
         sheet(name, cases.screening(), ".png", Size()).content()
+
+
+def test_a_dense_scatter_has_one_image_and_keeps_its_regions_vector():
+    random = np.random.default_rng(0)
+    analysis = Analysis(cases.from_points(random.random((21_000, 2)), random.random(21_000) < 0.5))
+    svg = sheet("scatter", analysis, ".svg", Size()).content()
+    assert svg.count(b"<image") == 1
+    assert svg.count(b"<rect") >= len(analysis.splits.leaves) > 4_000
