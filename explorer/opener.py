@@ -20,6 +20,7 @@ from model.data.columns import case_twins
 from model.data.reading import ReadOptions, read_table, read_text, sheet_names
 from model.data.table import Doubt
 from model.errors import InputError
+from model.files import same_file
 from model.workspace import data_edits, opening
 from model.workspace.document import Document
 from model.workspace.opening import Wanted
@@ -88,12 +89,19 @@ class Opener:
         def show(opened: tuple[Document, View]) -> None:
             self.show(*opened, path)
 
-        self._store.run(
-            f"Opening {path.name}",
-            lambda progress: read_file(path, *columns, progress=progress),
-            self._if_still_wanted(show),
-            patience=patience,
-        )
+        def read() -> None:
+            self._store.run(
+                f"Opening {path.name}",
+                lambda progress: read_file(path, *columns, progress=progress),
+                self._if_still_wanted(show),
+                patience=patience,
+            )
+
+        # Saving would change the very file that is being opened, so then ask before reading it.
+        if same_file(path, self._store.workspace_path):
+            self._keeper.when_safe(read)
+        else:
+            read()
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
@@ -112,7 +120,7 @@ class Opener:
         if self._reader:
             self._preview(self._reader, self._store.source_path, columns, doubt)
 
-    def use_columns(self, label: str, **changes: int | bool) -> None:
+    def use_columns(self, step: str, **changes: int | bool) -> None:
         """Change some of the open table's chosen columns."""
         store, before = self._store, self._store.document
         table, choice = before.source.table, before.source.choice
@@ -126,7 +134,7 @@ class Opener:
 
         def done(document: Document) -> None:
             if store.document is before:
-                store.commit(label, document)
+                store.commit(step, document)
                 if document.classes != before.classes:
                     self._point_out_twins()
 

@@ -164,9 +164,10 @@ class Window(QMainWindow):
         if self.store.closed:
             return
         self.board.cancel_drags()
-        if self.store.dirty and not self._may_close:
+        if not self._may_close:
+            self.keeper.when_safe(self._allow_closing)
+        if not self._may_close:
             event.ignore()
-            self.keeper.when_safe(self.close_without_asking)
             return
         settings().setValue(
             "geometry", self.presenter.geometry if self.presenter.active else self.saveGeometry()
@@ -175,6 +176,11 @@ class Window(QMainWindow):
         self.presenter.spotlight.light(False)
         self.keeper.close()
         self.store.close()
+
+    def _allow_closing(self) -> None:
+        """Called at once if nothing is unsaved, and otherwise after the user has answered."""
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)
 
     def close_without_asking(self) -> None:
         self._may_close = True

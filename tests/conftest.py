@@ -33,8 +33,9 @@ def launch(qtbot):
 
     def open_one(*arguments):
         windows.append(explorer.launch([str(argument) for argument in arguments]))
+        windows[-1].resize(1280, 720)
         windows[-1].activateWindow()
-        return Driver(windows[-1], qtbot).settle()
+        return Driver(windows[-1]).settle()
 
     yield open_one
     for window in windows:

@@ -37,6 +37,11 @@ def _export(title: str, kind: str, keys: tuple[str, ...] = (), *, points: bool =
     )
 
 
+def _recover(w: "Window") -> None:
+    if not w.keeper.offer_recovery():
+        w.store.say("There is no unsaved work to recover.")
+
+
 def _new_canvas(w: "Window") -> None:
     w.opener.show(
         opening.blank(), View(zoom=(0, 10, 0, 10)), then=lambda: w.store.use_tool(Tool("brush"))
@@ -98,6 +103,7 @@ ACTIONS = {
     "file.open": Action("Open…", lambda w: w.opener.browse(), ("Ctrl+O",)),
     "file.save": Action("Save Workspace", lambda w: w.keeper.save(), ("Ctrl+S",)),
     "file.save_as": Action("Save Workspace As…", lambda w: w.keeper.save_as(), ("Ctrl+Shift+S",)),
+    "file.recover": Action("Recover Unsaved Work…", _recover),
     "file.quit": Action("Quit", lambda w: w.close(), ("Ctrl+Q",)),
     "edit.undo": Action(
         "Undo", lambda w: w.store.undo(), ("Ctrl+Z",), lambda w: w.store.history.undo_label

@@ -10,7 +10,8 @@ def _entries(text: str) -> tuple[str, ...]:
 MENUS = {
     name: _entries(text)
     for name, text in {
-        "File": "file.open, >Open Recent, >Examples | file.save, file.save_as, >Export | file.quit",
+        "File": "file.open, >Open Recent, >Examples, file.recover | file.save, file.save_as,"
+        ">Export | file.quit",
         "Open Recent": "list.recent",
         "Examples": "list.examples | help.credits",
         "Export": "export.figure, export.dashboard, export.report | export.metrics, export.matrix,"

@@ -51,7 +51,7 @@ def panels_on_show(analysis: Analysis, room: QSizeF) -> tuple[PanelName, ...]:
         wanted = (
             (view.enlarged, "detail") if explained and detail != "compare" else (view.enlarged,)
         )
-    elif wanted == PANELS and has_points and (room.width() < 960 or room.height() < 500):
+    elif wanted == PANELS and has_points and _cramped(room):
         wanted = (
             ("scatter", "detail", "matrix", "metrics")
             if analysis.in_forest
@@ -59,6 +59,10 @@ def panels_on_show(analysis: Analysis, room: QSizeF) -> tuple[PanelName, ...]:
         )
     shown = tuple(name for name in wanted if has_points or name not in ("scatter", "tree"))
     return shown or (*SCORES, "detail")
+
+
+def _cramped(room: QSizeF) -> bool:
+    return room.height() < (500 if room.width() >= 960 else 600) or room.width() < 700
 
 
 def control_groups(analysis: Analysis) -> list[str]:

@@ -1,8 +1,12 @@
 """Gain against threshold, along the top and the right of the scatter and lined up with its data."""
 
+from functools import partial
+from weakref import ref
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from explorer.figures.images import draw_cached
 from explorer.figures.ink import Ink
 from explorer.figures.plot import Plot
 from explorer.figures.theme import mix
@@ -47,12 +51,17 @@ def draw_gain(ink: Ink, plot: Plot, analysis: Analysis) -> None:
         )
         return float(xs[0]), float(ys[0])
 
-    for axis, curve in enumerate(found.curves):
-        along, gains = _outline(plot, axis, curve, stop)
+    def draw_curve(axis: int, ink: Ink) -> None:
+        along, gains = _outline(plot, axis, found.curves[axis], stop)
         if len(along):
             ink.area(*spot(axis, along, gains), mix(theme.card, theme.accent, 0.16))
             ink.curve(*spot(axis, along, gains), theme.accent, 1.3)
-        ink.hit(strips[axis], "gain", axis)
+
+    for axis, strip in enumerate(strips):
+        # The key holds the search's identity, not the search, whose arrays may be large.
+        inputs = (ref(found), axis, stop, plot.box)
+        draw_cached(ink, strip.adjusted(-2, -2, 2, 2), inputs, partial(draw_curve, axis))
+        ink.hit(strip, "gain", axis)
     own = stop.trying if stop else None
     if not splits.is_leaf(node):
         own = Candidate(

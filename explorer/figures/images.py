@@ -1,12 +1,13 @@
-"""The two layers that may be images: a forest's surface and a dense cloud of points."""
+"""Layers that are images: on screen to save redrawing them, and in files only when dense."""
 
-from collections.abc import Hashable
+import math
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from pyqtgraph.functions import ndarray_to_qimage
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from explorer.figures.ink import Ink
@@ -16,6 +17,36 @@ from model.workspace.maps import Grid
 from model.workspace.view import Box
 
 T = TypeVar("T")
+
+
+_KEPT = 6
+_layers: dict[Hashable, QImage] = {}
+
+
+def clear_image(width: float, height: float, density: float) -> QImage:
+    size = (math.ceil(width * density), math.ceil(height * density))
+    image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    image.setDevicePixelRatio(density)
+    return image
+
+
+def draw_cached(ink: Ink, rect: QRectF, inputs: Hashable, draw: Callable[[Ink], None]) -> None:
+    """Draw something that depends only on `inputs`: into a file, or once for many frames."""
+    if not ink.live:
+        draw(ink)
+        return
+    key = (inputs, rect.getRect(), ink.theme, ink.density)
+    image = _layers.pop(key, None)
+    if image is None:
+        image = clear_image(rect.width(), rect.height(), ink.density)
+        with QPainter(image) as painter:
+            painter.translate(-rect.topLeft())
+            draw(Ink(painter, ink.theme, ink.pointer, ink.density))
+    _layers[key] = image
+    if len(_layers) > _KEPT:
+        del _layers[next(iter(_layers))]
+    ink.painter.drawImage(rect.topLeft(), image)
 
 
 def stand_in(cache: Cache, item: Work[Any, T], subject: Hashable, grid: Grid) -> tuple[T, Grid]:

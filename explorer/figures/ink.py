@@ -21,6 +21,7 @@ from PySide6.QtGui import (
     QPainter,
     QPainterPath,
     QPen,
+    QStaticText,
     QTransform,
 )
 
@@ -85,6 +86,14 @@ def shortened(text: str, room: float, size: int = SMALL, bold: bool = False) -> 
     if width_of(text, size, bold) <= room + 0.5:
         return text
     return QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, room)
+
+
+@lru_cache(maxsize=1024)
+def _laid_out(text: str, size: int, bold: bool) -> tuple[QStaticText, float]:
+    """Most text is the same from frame to frame, and shaping it is most of the cost."""
+    result = QStaticText(text)
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    return result, QFontMetricsF(font(size, bold)).ascent()
 
 
 def first_to_fit(texts: Sequence[str], room: float, size: int = SMALL, bold: bool = False) -> str:
@@ -176,7 +185,12 @@ class Ink:
             x -= {"left": 0, "centre": width / 2, "right": width}[align]
             self.painter.setFont(font(size, bold))
             self.painter.setPen(_pen(colour or self.theme.text))
-            self.painter.drawText(QPointF(x, y + size * 0.364), text)
+            baseline = y + size * 0.364
+            if self.live:
+                laid_out, ascent = _laid_out(text, size, bold)
+                self.painter.drawStaticText(QPointF(x, baseline - ascent), laid_out)
+            else:
+                self.painter.drawText(QPointF(x, baseline), text)
             area = self.painter.transform().mapRect(QRectF(x, y - size / 2, width, size))
             self.written.append(Written(text, area, size))
         return width

@@ -1,14 +1,14 @@
 """The points: markers while they can be told apart, and a fair mix of colours when dense."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 
-from explorer.figures.images import draw_pixels, stand_in
+from explorer.figures.images import clear_image, draw_cached, draw_pixels, stand_in
 from explorer.figures.ink import Ink
 from explorer.figures.plot import Plot
 from explorer.figures.theme import Theme, rgb
@@ -53,11 +53,9 @@ def draw_points(ink: Ink, plot: Plot, analysis: Analysis, bag: insights.Bag | No
     layer, shown = stand_in(analysis.cache, _layer, cloud, grid)
     if layer.pixels is not None:
         draw_pixels(ink, plot, layer.pixels, shown.box, smooth=True)
-    elif ink.live:
-        ink.painter.drawImage(plot.rect.topLeft(), _marker_image(layer, cloud, grid, ink.density))
     else:
-        for x, y, style in _markers(layer, cloud, plot):
-            _draw_marker(ink, x, y, *style)
+        draw = partial(_draw_markers, layer, cloud, plot)
+        draw_cached(ink, plot.rect.adjusted(-6, -6, 6, 6), (layer, grid), draw)
 
 
 def draw_rings(ink: Ink, plot: Plot, analysis: Analysis) -> str:
@@ -134,36 +132,22 @@ def _draw_marker(
     ink.painter.setOpacity(1)
 
 
-@lru_cache(maxsize=2)
-def _marker_image(layer: _Layer, cloud: _Cloud, grid: maps.Grid, density: float) -> QImage:
-    """The cached layer that makes a drag cost the same whatever the number of points."""
-    image = _clear_image(grid.width, grid.height, density)
-    plot = Plot(image.rect().toRectF(), grid.box)
-    image.setDevicePixelRatio(1)
-    with QPainter(image) as painter:
-        for x, y, style in _markers(layer, cloud, plot):
-            stamp = _stamp(style, cloud.theme, density)
-            half = stamp.width() / 2
-            painter.drawImage(QPointF(x - half, y - half), stamp)
-    image.setDevicePixelRatio(density)
-    return image
+def _draw_markers(layer: _Layer, cloud: _Cloud, plot: Plot, ink: Ink) -> None:
+    markers = _markers(layer, cloud, plot)
+    for x, y, style in markers:
+        if ink.live and len(markers) > 500:  # stamping is ten times as quick, to the nearest pixel
+            stamp = _stamp(style, cloud.theme, ink.density)
+            half = stamp.width() / ink.density / 2
+            ink.painter.drawImage(QPointF(x - half, y - half), stamp)
+        else:
+            _draw_marker(ink, x, y, *style)
 
 
 @lru_cache(maxsize=1024)
 def _stamp(style: tuple[int, float, bool, bool], theme: Theme, density: float) -> QImage:
     side = style[1] * 1.5 + 3
-    image = _clear_image(side, side, density)
+    image = clear_image(side, side, density)
     with QPainter(image) as painter:
         middle = image.width() / density / 2
         _draw_marker(Ink(painter, theme), middle, middle, *style)
-    image.setDevicePixelRatio(1)
-    return image
-
-
-def _clear_image(width: float, height: float, density: float) -> QImage:
-    image = QImage(
-        round(width * density), round(height * density), QImage.Format.Format_ARGB32_Premultiplied
-    )
-    image.fill(Qt.GlobalColor.transparent)
-    image.setDevicePixelRatio(density)
     return image

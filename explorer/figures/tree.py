@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainterPath
 
-from explorer.figures.ink import BODY, SMALL, Ink, first_to_fit, shortened, width_of
+from explorer.figures.ink import BODY, SMALL, Hit, Ink, first_to_fit, shortened, width_of
 from explorer.figures.parts import HEAD, heading, share_bar
 from explorer.figures.plot import UNIT, Plot
 from explorer.figures.tree_layout import Layout, lay_out, spread
@@ -21,7 +21,6 @@ from model.workspace.working import CRITERION_NAMES, axis_names, rule_parts
 
 SLOT = QSizeF(196, 116)
 """The room in which a node says everything."""
-_MOST_CARDS = 400
 
 
 @dataclass(frozen=True)
@@ -133,14 +132,24 @@ def _draw_levels(diagram: _Diagram, plot: Plot) -> None:
             seen = seen[:: int(len(seen) * 5 / rect.width()) + 1]
         size = QSizeF(max(slot - min(10, slot / 5), 2), max(box_height, 2))
         rows.append((seen, top + depth * pitch, size, depth > first and stride == 1))
-    plain = diagram.ink.live and sum(len(row[0]) for row in rows) > _MOST_CARDS
     for nodes, y, size, has_parents in rows:
         if has_parents:
-            _draw_branches(
-                diagram, nodes, xs, y - pitch + size.height(), y, plain and size.width() < 40
-            )
-    for nodes, y, size, _ in rows:
-        _draw_row(diagram, nodes, xs, y, size, plain and (size.width() < 40 or box_height < 17))
+            _draw_branches(diagram, nodes, xs, y - pitch + size.height(), y, _is_tiny(size))
+    cards = [
+        (node, QRectF(x - size.width() / 2, y, size.width(), size.height()))
+        for nodes, y, size, _ in rows
+        for node, x in zip(nodes.tolist(), xs[nodes].tolist(), strict=True)
+    ]
+    diagram.ink.hits += [Hit(card, "node", node) for node, card in cards]
+    _draw_bars(diagram, [item for item in cards if _is_tiny(item[1].size())])
+    for node, card in cards:
+        if not _is_tiny(card.size()):
+            _draw_card(diagram, node, card)
+
+
+def _is_tiny(size: QSizeF) -> bool:
+    """Too small for any text."""
+    return size.height() < 17 or size.width() < 30
 
 
 def _draw_branches(
@@ -148,12 +157,13 @@ def _draw_branches(
 ) -> None:
     ink, tree, theme = diagram.ink, diagram.tree, diagram.ink.theme
     parents = tree.splits.parent[nodes]
-    if plain or bottom - top < 7:
+    if plain or bottom - top < 13:
         ends = np.column_stack(
             [xs[parents], np.full(len(nodes), top), xs[nodes], np.full(len(nodes), bottom)]
         )
-        ink.lines(ends, theme.line, 1 / ink.density)
-        ink.lines(ends[np.isin(nodes, list(diagram.trail))], theme.accent, 2)
+        ink.lines(ends, theme.line, 1 / ink.density if ink.live else 1)
+        if diagram.trail:
+            ink.lines(ends[np.isin(nodes, list(diagram.trail))], theme.accent, 2)
         return
     middle, everyone = (top + bottom) / 2, max(int(tree.counts[0].sum()), 1)
     labels = []
@@ -176,31 +186,23 @@ def _draw_branches(
             ink.text(x, middle - 0.5, text, colour=theme.muted, align="centre")
 
 
-def _draw_row(
-    diagram: _Diagram, nodes: Ints, xs: Floats, y: float, size: QSizeF, plain: bool
-) -> None:
-    ink, half = diagram.ink, size.width() / 2
-    if plain:
-        edges = np.column_stack(
-            [
-                xs[nodes] - half,
-                xs[nodes] + half,
-                *np.full((2, len(nodes)), [[y], [y + size.height()]]),
-            ]
-        )
-        answers = diagram.answers[nodes]
-        for label in np.unique(answers).tolist():
-            ink.boxes(
-                edges[answers == label],
-                ink.theme.class_colour(diagram.analysis.document.colours[label]),
-            )
-    for node, x in zip(nodes.tolist(), xs[nodes].tolist(), strict=True):
-        card = QRectF(x - half, y, size.width(), size.height())
-        ink.hit(card, "node", node)
-        if not plain:
-            _draw_card(diagram, node, card)
-        elif node == diagram.selected or node in diagram.lit:
+def _draw_bars(diagram: _Diagram, cards: list[tuple[int, QRectF]]) -> None:
+    """Tiny nodes as bars of their class shares, all of one colour at a time."""
+    ink, colours = diagram.ink, diagram.analysis.document.colours
+    if not cards:
+        return
+    left, top, width, height = np.array([card.getRect() for _, card in cards]).T
+    shares = diagram.tree.shares[[node for node, _ in cards]]
+    for label in np.flatnonzero(shares.any(axis=0)).tolist():
+        right = left + width * shares[:, label]
+        edges = np.column_stack([left, right, top, top + height])
+        ink.boxes(edges[right - left > 0.3], ink.theme.class_colour(colours[label]))
+        left = right
+    for node, card in cards:
+        if node == diagram.selected or node in diagram.lit:
             ink.box(card.adjusted(-1, -1, 1, 1), None, ink.theme.accent, 2)
+        if diagram.layout.folded[node]:
+            _draw_fold(diagram, node, card)
 
 
 def _draw_card(diagram: _Diagram, node: int, card: QRectF) -> None:
@@ -218,26 +220,21 @@ def _draw_card(diagram: _Diagram, node: int, card: QRectF) -> None:
         else theme.card
     )
     weight = 2.5 if chosen else 1.8 if lit else 1
-    if card.height() < 17 or card.width() < 30:
-        share_bar(ink, card, tree.counts[node], colours)
-        if chosen or lit:
-            ink.box(card, None, stroke, weight)
-    else:
-        ink.box(card, fill, stroke, weight, min(7, card.height() / 5))
-        _draw_contents(diagram, node, card)
-    if (
-        not leaf
-        and ink.live
-        and (
-            diagram.layout.folded[node] or ink.hovering("node", node) or ink.hovering("fold", node)
-        )
-    ):
-        x, y = card.center().x(), card.bottom() + 5
-        ink.dot(x, y, 7, theme.card, theme.muted, 1)
-        ink.line(x - 3.5, y, x + 3.5, y, theme.text, 1.4)
-        if diagram.layout.folded[node]:
-            ink.line(x, y - 3.5, x, y + 3.5, theme.text, 1.4)
-        ink.hit(QRectF(x - 9, y - 8, 18, 17), "fold", node, "Collapse or expand this branch")
+    ink.box(card, fill, stroke, weight, min(7, card.height() / 5))
+    _draw_contents(diagram, node, card)
+    pointed_at = ink.hovering("node", node) or ink.hovering("fold", node)
+    if diagram.layout.folded[node] or (pointed_at and not leaf):
+        _draw_fold(diagram, node, card)
+
+
+def _draw_fold(diagram: _Diagram, node: int, card: QRectF) -> None:
+    ink, theme = diagram.ink, diagram.ink.theme
+    x, y = card.center().x(), card.bottom() + 5
+    ink.dot(x, y, 7, theme.card, theme.muted, 1)
+    ink.line(x - 3.5, y, x + 3.5, y, theme.text, 1.4)
+    if diagram.layout.folded[node]:
+        ink.line(x, y - 3.5, x, y + 3.5, theme.text, 1.4)
+    ink.hit(QRectF(x - 9, y - 8, 18, 17), "fold", node, "Collapse or expand this branch")
 
 
 def _draw_contents(diagram: _Diagram, node: int, card: QRectF) -> None:

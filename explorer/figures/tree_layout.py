@@ -6,7 +6,7 @@ import numpy as np
 
 from model.arrays import Floats, Ints, Mask
 from model.trees.splits import Splits
-from model.workspace.cache import Job, work
+from model.workspace.cache import FEW, Job, work
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class Layout:
         return max(map(len, self.levels))
 
 
-@work("Laying out the tree")
+@work("Laying out the tree", quick=lambda splits, _: len(splits) < FEW)
 def lay_out(job: Job, splits: Splits, collapsed: frozenset[int]) -> Layout:
     start, end = splits.spans.T
     shown, folded = np.ones(len(splits), dtype=bool), np.zeros(len(splits), dtype=bool)
@@ -32,9 +32,7 @@ def lay_out(job: Job, splits: Splits, collapsed: frozenset[int]) -> Layout:
         node = splits.find(path)
         if splits.path(node) == path and not splits.is_leaf(node):
             folded[node] = True
-            shown &= ~(
-                (start >= start[node]) & (end <= end[node]) & (splits.depth > splits.depth[node])
-            )
+            shown &= ~splits.under(node) | (splits.depth == splits.depth[node])
     tips = np.sort(start[shown & (folded | (splits.axis < 0))])
     across = (np.searchsorted(tips, start) + np.searchsorted(tips, end)) / (2 * len(tips))
     nodes = np.flatnonzero(shown)

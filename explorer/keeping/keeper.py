@@ -58,7 +58,7 @@ class Keeper(QObject):
 
         if self._saving:
             self._waiting.append(lambda: self.when_safe(then))
-        elif not self._store.dirty:
+        elif not self._store.dirty or self._history.document is self._discarded:
             then()
         else:
             # It asks again after saving if there were edits in the meantime.
@@ -66,11 +66,14 @@ class Keeper(QObject):
             text = f"Save the changes to {shown(self._name)}?\nThey are lost if you discard them."
             questions.ask(self._window, text, save, ("Discard", discard))
 
-    def offer_recovery(self) -> None:
-        if not self._closed and (slots := abandoned()):
+    def offer_recovery(self) -> bool:
+        """Returns whether there was anything to offer."""
+        slots = [] if self._closed else abandoned()
+        if slots:
             questions.ask_to_recover(
                 self._window, slots, lambda slot: self.when_safe(lambda: self._recover(slot))
             )
+        return bool(slots)
 
     def close(self) -> None:
         """Call before the store closes. If a save in flight fails, the autosave stays."""

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer
@@ -65,8 +65,8 @@ class Panel(QWidget):
     NAME: ClassVar[PanelName]
     DESCRIPTION: ClassVar[str]
     MENU: ClassVar[tuple[str, ...]] = ()
-    IGNORES: ClassVar[dict[str, Any]] = {"zoom": None, "tree_zoom": None}
-    """Fields of the view that change often and that this panel does not show, as defaults."""
+    IGNORES: ClassVar[tuple[str, ...]] = ("zoom", "tree_zoom")
+    """Fields of the view that change often and that this panel does not show."""
 
     def __init__(self, store: Store, appearance: Appearance, commands: Commands) -> None:
         super().__init__()
@@ -237,7 +237,8 @@ class Panel(QWidget):
 
     def _inputs(self) -> object:
         store, look = self.store, self.appearance
-        shown = (store.document, replace(store.view, **self.IGNORES), store.arrivals, store.playing)
+        view = [value for name, value in vars(store.view).items() if name not in self.IGNORES]
+        shown = (store.document, view, store.arrivals, store.playing)
         lit = store.lit if self.NAME in ("scatter", "tree", "roc") else ()
         # A picture that lacks something must ask again in each generation, or its job is dropped.
         asking = store.cache.generation if store.cache.busy else None

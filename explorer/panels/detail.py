@@ -1,7 +1,6 @@
 """The detail panel: the working of whatever was last chosen, and the forest's controls."""
 
 from dataclasses import replace
-from typing import Any, ClassVar
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QGuiApplication
@@ -21,7 +20,7 @@ class DetailPanel(Panel):
     NAME = "detail"
     DESCRIPTION = "Explanation"
     MENU = ("detail.*",)
-    IGNORES: ClassVar[dict[str, Any]] = {"tree_zoom": None}
+    IGNORES = ("tree_zoom",)
 
     def build(self) -> None:
         def button(name: str, action: str, look: str = "small", symbol: str = "") -> Button:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, ClassVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -24,7 +23,7 @@ class ScatterPanel(Panel):
     NAME = "scatter"
     DESCRIPTION = "Scatter plot"
     MENU = (*gestures.TREE_MENU, "", "score.mistakes", "view.reset")
-    IGNORES: ClassVar[dict[str, Any]] = {"tree_zoom": None}
+    IGNORES = ("tree_zoom",)
     _brush_at = QPointF()
 
     @property

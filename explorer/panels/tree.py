@@ -1,7 +1,5 @@
 """The tree panel: selecting, collapsing, panning, zooming and stepping through members."""
 
-from typing import Any, ClassVar
-
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent
@@ -20,7 +18,7 @@ class TreePanel(Panel):
     NAME = "tree"
     DESCRIPTION = "Tree diagram"
     MENU = (*gestures.TREE_MENU, "", "tree.fold", "view.reset")
-    IGNORES: ClassVar[dict[str, Any]] = {"zoom": None}
+    IGNORES = ("zoom",)
 
     def build(self) -> None:
         self._steppers = [

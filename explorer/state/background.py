@@ -59,6 +59,8 @@ class Background(Cache):
         self._failures.clear()
 
     def _compute(self, item: Work[..., T], inputs: Inputs) -> T:
+        if item.quick and item.quick(*inputs):
+            return super()._compute(item, inputs)
         while inputs not in self._results.setdefault(item, {}):
             if (item, inputs) in self._failures:
                 raise InputError(self._failures[item, inputs])

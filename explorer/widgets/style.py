@@ -109,6 +109,10 @@ def _sheet(theme: Theme, scale: float) -> str:
     }}
     QLabel[look="problem"] {{ padding: {px(7)}; }}
     QFrame[look="card"] {{ background: {theme.soft}; border-radius: {px(8)}; }}
+    QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
+        border: 1px solid {theme.muted}; border-radius: 2px; background: {theme.card};
+    }}
+    QFileDialog QToolButton {{ background: {theme.line}; border-radius: 4px; padding: 3px; }}
     QSplitter::handle {{ background: {theme.window}; }}
     QSlider {{ min-height: {px(16)}; }}
     QSlider::groove:horizontal {{

@@ -16,7 +16,7 @@ from model.trees.sample import Sample
 from model.trees.splits import Splits
 from model.trees.tree import Tree
 from model.workspace import fitting
-from model.workspace.cache import Cache, Job, work
+from model.workspace.cache import FEW, Cache, Job, work
 from model.workspace.document import Document
 from model.workspace.tree_edits import sample_of
 from model.workspace.view import Cover, View
@@ -31,7 +31,7 @@ ROW_NAMES: dict[Scored, str] = {
 COMBINE_NAMES = {"average": "averaged probability", "vote": "majority vote"}
 
 
-@work("Judging", keep=4)
+@work("Judging", keep=4, quick=lambda ranking, _: len(ranking.outputs.actual) < 200 * FEW)
 def judged(job: Job, ranking: Ranking, threshold: float | None) -> Evaluation:
     return judge(ranking, threshold)
 

@@ -6,6 +6,8 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from model.progress import Progress, unwatched
 
+FEW = 2_000
+"""So many nodes or rows make quick work."""
 P = ParamSpec("P")
 T = TypeVar("T")
 Inputs = tuple[Hashable, ...]
@@ -30,11 +32,15 @@ class Work(Generic[P, T]):
     doing: str
     keep: int
     """How many results are kept beyond those in use."""
+    quick: Callable[..., bool] | None = None
+    """Tells from the inputs that it takes less time than handing it to another thread would."""
 
 
-def work(doing: str, keep: int = 2) -> Callable[[Callable[Concatenate[Job, P], T]], Work[P, T]]:
+def work(
+    doing: str, keep: int = 2, quick: Callable[..., bool] | None = None
+) -> Callable[[Callable[Concatenate[Job, P], T]], Work[P, T]]:
     """Mark a pure function of hashable, frozen inputs as one to ask a `Cache` for."""
-    return lambda run: Work(run, doing, keep)
+    return lambda run: Work(run, doing, keep, quick)
 
 
 class Cache:
@@ -47,8 +53,8 @@ class Cache:
         self._results: dict[Work[..., Any], dict[Inputs, tuple[Any, int]]] = {}
 
     def get(self, item: Work[P, T], /, *inputs: P.args, **named: P.kwargs) -> T:
-        results = self._results.setdefault(item, {})
-        result: T = results[inputs][0] if inputs in results else self._compute(item, inputs)
+        known = self._results.setdefault(item, {}).get(inputs)
+        result: T = known[0] if known else self._compute(item, inputs)
         self.put(item, inputs, result)
         return result
 

@@ -18,7 +18,7 @@ from model.trees.impurity import Criterion
 from model.trees.sample import Sample, Tally, tally
 from model.trees.splits import Splits
 from model.trees.tree import Tree
-from model.workspace.cache import Job, work
+from model.workspace.cache import FEW, Job, work
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ def member(job: Job, whole: Forest, index: int) -> Tree:
     return whole.trees[index]
 
 
-@work("Scoring the tree")
+@work("Scoring the tree", quick=lambda fitted, _: fitted.tally.train.size < 5 * FEW)
 def leaf_outputs(job: Job, fitted: Counted, scored: Scored) -> Outputs:
     """A tree's outputs grouped by leaf and class, which costs nothing per row."""
     tree, leaves = fitted.tree, fitted.tree.splits.leaves
@@ -134,7 +134,7 @@ def reversed_scores(job: Job, outputs: Outputs) -> Outputs:
     return outputs if outputs.scores is None else replace(outputs, scores=-outputs.scores)
 
 
-@work("Ranking the scores", keep=3)
+@work("Ranking the scores", keep=3, quick=lambda outputs, _: len(outputs.actual) < FEW)
 def ranking(job: Job, outputs: Outputs, positive: int) -> Ranking:
     return Ranking(outputs, positive).prepare()
 

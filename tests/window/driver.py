@@ -3,7 +3,7 @@
 import time
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeySequence, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -21,8 +21,8 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 class Driver:
-    def __init__(self, window, qtbot=None):
-        self.window, self.store, self.qtbot = window, window.store, qtbot
+    def __init__(self, window):
+        self.window, self.store = window, window.store
         self.panels = window.board.panels
 
     def settle(self):
@@ -239,8 +239,6 @@ class Driver:
 
 
 def _move_event(widget, pixel):
-    from PySide6.QtGui import QMouseEvent
-
     held = LEFT if widget.drag else Qt.MouseButton.NoButton
     return QMouseEvent(
         QEvent.Type.MouseMove,

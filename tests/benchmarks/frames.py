@@ -1,0 +1,137 @@
+"""Frames of a drag, a threshold drag, a pan and a zoom, against a stock pyqtgraph scatter."""
+
+import os
+import tempfile
+import time
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import numpy as np
+import pyqtgraph
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QApplication
+from sklearn.metrics import confusion_matrix, roc_curve
+from sklearn.tree import DecisionTreeClassifier
+
+import explorer
+from model import Dataset
+from model.trees.compiled import warm_up
+from model.trees.growing import Growth
+from model.workspace import opening
+from model.workspace.document import Source
+from model.workspace.view import View
+from tests.benchmarks.timing import HEADER, make_shape, print_row
+from tests.window.driver import Driver
+
+FRAMES = 120
+
+
+def open_points(shape, rows):
+    """A driver for a 1280×720 window that holds generated points."""
+    warm_up()
+    driver = Driver(explorer.launch([]))
+    driver.window.resize(1280, 720)
+    data = Dataset.from_arrays(*make_shape(shape, rows))
+    driver.store.open(opening.from_dataset(data, Source(shape)), View())
+    driver.window.activateWindow()
+    return driver.settle()
+
+
+def percentile_95(frame, count=FRAMES):
+    taken = []
+    for index in range(count):
+        start = time.perf_counter()
+        frame(index)
+        taken.append(time.perf_counter() - start)
+    return float(np.percentile(taken, 95))
+
+
+def drag_time(driver, panel, start, step):
+    """Each frame is one mouse move, until every panel is repainted with its new numbers."""
+    driver.press(panel, start)
+    taken = percentile_95(
+        lambda index: driver.move(panel, start + step * (abs(index % 60 - 30) - 15))
+    )
+    driver.key("Esc").release(panel, start)
+    return taken
+
+
+class Stock:
+    """The same job done with the libraries as they come."""
+
+    def __init__(self, sample):
+        self.sample, self.plot = sample, pyqtgraph.PlotWidget()
+        for label in range(len(sample.data.classes)):
+            x, y = sample.data.points[sample.data.labels == label].T
+            brush = pyqtgraph.intColor(label)
+            self.plot.addItem(pyqtgraph.ScatterPlotItem(x, y, size=3, pen=None, brush=brush))
+        self.line = pyqtgraph.InfiniteLine(0, movable=True)
+        self.plot.addItem(self.line)
+        self.plot.resize(660, 540)
+        self.plot.show()
+        QApplication.processEvents()
+
+    def drag_time(self, depth):
+        train, test = self.sample.train, self.sample.held_out
+        tree = DecisionTreeClassifier(max_depth=depth).fit(train.points, train.labels)
+
+        def frame(index):
+            self.line.setValue(index / 50)
+            self.plot.viewport().repaint()
+            scores = tree.predict_proba(test.points)
+            confusion_matrix(test.labels, scores.argmax(axis=1))
+            roc_curve(test.labels == 1, scores[:, 1])
+
+        return percentile_95(frame, 8)
+
+    def pan_time(self):
+        def frame(index):
+            self.plot.getViewBox().translateBy(x=0.02)
+            self.plot.viewport().repaint()
+
+        return percentile_95(frame, 8)
+
+
+def time_frames(shape, rows):
+    driver = open_points(shape, rows)
+    stock, store, work = (
+        Stock(driver.store.document.sample),
+        driver.store,
+        f"{rows:,} rows, {shape}",
+    )
+    driver.window.activateWindow()
+    for depth in (1, 6):
+        store.change("Grow", splits=None, growth=Growth(max_depth=depth))
+        handle = driver.settle().hit("scatter", "split", 0).rect.center()
+        step = QPointF(0, 3) if store.analysis.splits.axis[0] else QPointF(3, 0)
+        peer = stock.drag_time(depth)
+        times = {"ours": drag_time(driver, "scatter", handle, step), "stock": peer}
+        print_row(f"Drag a split, depth {depth}, {work}", times, 20 if rows > 100_000 else 2)
+    if rows > 100_000:
+        on_curve = driver.at(0.2, 0.8, "roc")
+        times = {"ours": drag_time(driver, "roc", on_curve, QPointF(1, -1)), "stock": peer}
+        print_row(f"Drag the threshold, {work}", times, 20)
+        store.change("Clear", growth=Growth(max_depth=1))
+        corner = driver.settle().panels["scatter"].plot.rect.topLeft() + QPointF(60, 60)
+        peer = stock.pan_time()
+        times = {"ours": drag_time(driver, "scatter", corner, QPointF(2, 1)), "stock": peer}
+        print_row(f"Pan, {work}", times, 5)
+        ours = percentile_95(
+            lambda i: driver.scroll("scatter", corner * 2, 1 if i % 10 < 5 else -1), 40
+        )
+        print_row(f"Zoom, {work}", {"ours": ours, "stock": peer}, 5)
+    stock.plot.close()
+    driver.window.close_without_asking()
+
+
+def run():
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["FOREST_EXPLORER_HOME"] = home
+        time_frames("smooth", 100_000)
+        for shape in ("smooth", "noisy", "ten classes"):
+            time_frames(shape, 1_000_000)
+
+
+if __name__ == "__main__":
+    print(HEADER)
+    run()

@@ -1,0 +1,221 @@
+"""Seeded random actions on the real window. A long run: python -m tests.window.monkey 20000"""
+
+import os
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLineEdit, QSpinBox
+
+from explorer import examples
+from explorer.actions.lists import LISTS
+from explorer.actions.table import ACTIONS
+from explorer.dialogs.forms import Form
+from explorer.state.store import Tool
+from model.workspace import saving
+from tests.window.checks import assert_panels_agree
+from tests.window.driver import Driver
+
+_NEVER = {"file.quit", "view.spotlight"}
+_OFTEN = [
+    "edit.undo",
+    "edit.redo",
+    "view.back",
+    "view.all",
+    "tree.prune",
+    "tree.best",
+    "tree.level",
+    "model.tree",
+    "model.forest",
+    "scene.next",
+    "view.uncover",
+]
+
+
+class Monkey:
+    def __init__(self, driver, seed, folder):
+        self.driver, self.random, self.folder = driver, random.Random(seed), folder
+        self.window, self.store = driver.window, driver.store
+        self.log, self.checked, self.files = [], 0, 0
+
+    def run(self, count):
+        moves = {
+            self.action: 30,
+            self.drag: 22,
+            self.click: 12,
+            self.double_click: 6,
+            self.key: 8,
+            self.scroll: 3,
+            self.listed: 7,
+            self.paint: 3,
+            self.reopen: 1,
+            self.interrupt: 2,
+        }
+        for _ in range(count):
+            move = self.random.choices(list(moves), list(moves.values()))[0]
+            self.log = [*self.log[-12:], move.__name__]
+            try:
+                move()
+                self.answer_dialogs()
+                self.checked += assert_panels_agree(self.driver.settle())
+            except Exception as error:
+                error.add_note(f"after {self.log}\nin {self.store.view}")
+                raise
+
+    def spot(self):
+        """A panel, and a place on it that is usually something to press."""
+        shown = [name for name, panel in self.driver.panels.items() if panel.isVisible()]
+        name = self.random.choice(shown + ["scatter"] * 3 * ("scatter" in shown))
+        panel, uniform = self.driver.panels[name], self.random.uniform
+        area = panel.rect().toRectF()
+        area.setSize(area.size() / self.window.appearance.scale)
+        if panel.hits and self.random.random() < 0.85:
+            area = self.random.choice(panel.hits).rect
+        self.log.append(name)
+        return name, QPointF(uniform(area.left(), area.right()), uniform(area.top(), area.bottom()))
+
+    def action(self):
+        names = _OFTEN if self.random.random() < 0.4 else sorted(set(ACTIONS) - _NEVER)
+        name = self.random.choice([name for name in names if self.window.commands.enabled(name)])
+        self.log.append(name)
+        self.window.commands.trigger(name)
+
+    def listed(self):
+        items = LISTS[self.random.choice(sorted(LISTS))](self.window)
+        if runnable := [item for item in items if item.run]:
+            item = self.random.choice(runnable)
+            self.log.append(item.text)
+            self.store.attempt(item.run)
+
+    def drag(self):
+        name, start = self.spot()
+        end = start + QPointF(self.random.gauss(0, 90), self.random.gauss(0, 90))
+        self.driver.press(name, start).move(name, end)
+        self.answer_dialogs()
+        assert_panels_agree(self.driver)
+        if self.random.random() < 0.2:
+            self.driver.key(self.random.choice(["Esc", "Ctrl+Z", "Del", "F"]))
+        self.driver.move(name, (start + end) / 2).release(name, end)
+
+    def click(self):
+        name, at = self.spot()
+        self.driver.move(name, at).click(name, at)
+        panel = self.driver.panels[name]
+        if hit := panel.hit_at(at):
+            self.store.attempt(lambda: panel.tip(hit, at))
+
+    def double_click(self):
+        self.driver.double_click(*self.spot())
+
+    def scroll(self):
+        self.driver.scroll(*self.spot(), self.random.choice([-4, -1, 1, 3]))
+
+    def key(self):
+        keys = self.random.choice(["", "", "Shift+"]) + self.random.choice(
+            ["Left", "Right", "Up", "Down"]
+        )
+        self.driver.key(keys, self.spot()[0])
+
+    def paint(self):
+        if self.window.commands.enabled("data.paint"):
+            kind = self.random.choice(["brush", "brush", "point", "move", "relabel", "erase"])
+            self.store.use_tool(Tool(kind, self.random.randrange(len(self.store.document.classes))))
+            self.driver.settle()
+            self.drag()
+            self.store.use_tool(None)
+
+    def reopen(self):
+        path = self.folder / "monkey.forest"
+        saving.save(
+            path, self.store.document, self.store.view, all_columns=self.random.random() < 0.5
+        )
+        self.window.opener.open_path(path)
+
+    def interrupt(self):
+        """Start a forest, and do something else before it can finish."""
+        for name in ("model.forest", "forest.add100"):
+            self.window.commands.trigger(name)
+        self.window.board.current.bring_up_to_date()
+        self.random.choice(
+            [
+                self.store.cancel,
+                self.store.undo,
+                lambda: self.store.open(examples.example("iris"), type(self.store.view)()),
+            ]
+        )()
+
+    def answer_dialogs(self):
+        for _ in range(8):
+            dialog = self.driver.settle().dialog
+            if dialog is None:
+                break
+            if isinstance(dialog, QFileDialog):
+                self.name_a_file(dialog)
+            elif isinstance(dialog, Form) and dialog.fields:
+                self.fill_in(dialog)
+            else:
+                buttons = [
+                    b
+                    for b in dialog.findChildren(QAbstractButton)
+                    if b.isVisible() and b.isEnabled()
+                ]
+                discard = [button for button in buttons if "Discard" in button.text()]
+                (discard[0] if discard else self.random.choice(buttons)).click()
+            if self.driver.settle().dialog is dialog:
+                dialog.reject()
+        while dialog := self.driver.settle().dialog:
+            dialog.reject()
+        self.window.activateWindow()
+
+    def name_a_file(self, dialog):
+        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            self.files += 1
+            if dialog.nameFilters():
+                dialog.selectNameFilter(self.random.choice(dialog.nameFilters()))
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(
+                str(self.folder / f"out{self.files}")
+            )
+            dialog.accept()
+
+    def fill_in(self, form):
+        for field in form.fields.values():
+            if isinstance(field, QSpinBox) and self.random.random() < 0.5:
+                field.setValue(self.random.choice([0, 1, 2, 3, 5, 20, 60]))
+            elif isinstance(field, QComboBox):
+                field.setCurrentIndex(self.random.randrange(field.count()))
+            elif isinstance(field, QLineEdit):
+                field.setText(
+                    self.random.choice(["0.3", "2", "45", "200", "-1e300", "<b>x</b>", ""])
+                )
+            elif isinstance(field, QAbstractButton):
+                field.setChecked(self.random.random() < 0.6)
+        form.accept()
+
+
+def main(count, seed=0):
+    import explorer
+
+    def fail(kind, error, trace):
+        sys.__excepthook__(kind, error, trace)
+        print("after", monkey.log, file=sys.stderr)
+        os._exit(1)
+
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(QT_QPA_PLATFORM="offscreen", FOREST_EXPLORER_HOME=folder)
+        monkey = Monkey(Driver(explorer.launch([])).settle(), seed, Path(folder))
+        sys.excepthook = fail
+        for done in range(1, 11):
+            monkey.run(count // 10)
+            megabytes = psutil.Process().memory_info().rss / 1e6
+            print(
+                f"{done * count // 10:,} actions, {monkey.checked:,} checked, {megabytes:.0f} MB",
+                flush=True,
+            )
+        monkey.window.close_without_asking()
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
