@@ -12,7 +12,7 @@ from explorer import examples
 from explorer.arguments import Parser
 from explorer.export.kinds import KINDS, Request
 from explorer.export.options import add_options, apply, number, read_options, whole
-from explorer.export.reproducing import as_grown, example
+from explorer.export.reproducing import as_grown
 from explorer.export.sizes import FORMATS, PRESETS, Size
 from explorer.loading import first_view, names_workspace, read_file
 from model.errors import InputError
@@ -97,7 +97,7 @@ def _analysis(options: Namespace) -> Analysis:
     if options.file:
         document, view = read_file(options.file, *columns, read_options(options))
     else:
-        document = example(options.example or examples.DEFAULT, *columns)
+        document = examples.example(options.example or examples.DEFAULT, *columns)
         view = first_view(document)
     saved = options.file and names_workspace(options.file)
     return apply(options, Analysis(document if saved else as_grown(document), view))

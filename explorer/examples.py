@@ -10,8 +10,10 @@ import numpy as np
 
 from model.data.generators import generate
 from model.data.reading import read_text
+from model.errors import InputError
 from model.workspace import opening, tree_edits
 from model.workspace.document import Document, Source
+from model.workspace.opening import Wanted
 from resources import FOLDER
 
 DEFAULT = "penguins"
@@ -23,8 +25,17 @@ def recipes() -> dict[str, Recipe]:
     return tomllib.loads((FOLDER / "examples.toml").read_text(encoding="utf-8"))
 
 
-def example(key: str = DEFAULT) -> Document:
-    return from_recipe(recipes()[key])
+def example(
+    key: str = DEFAULT, x: Wanted = None, y: Wanted = None, label: Wanted = None
+) -> Document:
+    """A built-in example, with other columns if any are named."""
+    recipe, wanted = recipes()[key], (x, y, label)
+    if not any(wanted):
+        return from_recipe(recipe)
+    if "columns" not in recipe:
+        raise InputError(f"The example {key} has no columns to choose from.")
+    columns = [new or old for new, old in zip(wanted, recipe["columns"], strict=True)]
+    return from_recipe({**recipe, "columns": columns, "splits": []})
 
 
 def from_recipe(recipe: Recipe) -> Document:

@@ -1,6 +1,5 @@
 """Any file that the app opens, as a document and a view."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from explorer import examples
@@ -31,11 +30,7 @@ def read_file(
     """Without a path, the default example."""
     wanted = (x, y, label)
     if path is None:
-        recipe = examples.recipes()[examples.DEFAULT]
-        if any(wanted):
-            columns = [new or old for new, old in zip(wanted, recipe["columns"], strict=True)]
-            recipe = {**recipe, "columns": columns, "splits": []}
-        document = examples.from_recipe(recipe)
+        document = examples.example(examples.DEFAULT, *wanted)
     elif names_workspace(path):
         from model.workspace import saving  # its imports would slow the first window
 
@@ -51,4 +46,4 @@ def read_file(
 
 def first_view(document: Document) -> View:
     """Several classifiers open side by side."""
-    return replace(View(), detail="compare") if len(document.classifiers) > 1 else View()
+    return View(detail="compare") if len(document.classifiers) > 1 else View()

@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from explorer.bars.notice import Notice
+from explorer.dialogs.forms import ask
 from explorer.dialogs.importing import Reader, preview_import
 from explorer.keeping import Keeper
 from explorer.loading import first_view, names_workspace, read_file
@@ -43,6 +44,8 @@ class Opener:
         self._reader: Reader | None = None
         """Reads the table that has `_checksum` again."""
         self._checksum = ""
+        self._asked_about: Document | None = None
+        """Work that the user has already agreed to replace with the file being read."""
 
     def show(
         self,
@@ -53,9 +56,9 @@ class Opener:
     ) -> None:
         """Replace the open work, after asking if any of it is unsaved."""
         self._requests += 1
+        store, saved = self._store, path is not None and names_workspace(path)
 
         def replace_work() -> None:
-            saved = path is not None and names_workspace(path)
             self._notice.dismiss()
             self._store.open(
                 document,
@@ -69,7 +72,26 @@ class Opener:
             if then:
                 then()
 
-        self._keeper.when_safe(replace_work)
+        def join_lesson() -> None:
+            store.source_path = path
+            store.commit(
+                "Open data",
+                replace(document, scenes=store.document.scenes),
+                replace(view or first_view(document), scene=store.view.scene),
+            )
+            if then:
+                then()
+
+        own_lesson = store.document.scenes and (store.dirty or store.workspace_path)
+        if own_lesson and not document.scenes and not saved:
+            text = "Bring this into the open lesson, to make scenes from it?"
+            afresh = ("Start afresh", lambda: self._keeper.when_safe(replace_work))
+            ask(self._window, text, ("Keep the lesson", join_lesson), afresh)
+        elif store.document is self._asked_about:
+            replace_work()
+        else:
+            self._keeper.when_safe(replace_work)
+        self._asked_about = None
 
     def browse(self) -> None:
         recent = self._keeper.recent()
@@ -81,7 +103,7 @@ class Opener:
         dialog.open()
 
     def open_path(self, path: Path, columns: Columns = _ANY, patience: float = PATIENCE) -> None:
-        path = path.absolute()
+        path, self._asked_about = path.absolute(), None
         if not names_workspace(path):
             self._open_table(partial(read_table, path), path, columns, patience=patience)
             return
@@ -97,9 +119,13 @@ class Opener:
                 patience=patience,
             )
 
+        def reread() -> None:
+            self._asked_about = self._store.document
+            read()
+
         # Saving would change the very file that is being opened, so then ask before reading it.
         if same_file(path, self._store.workspace_path):
-            self._keeper.when_safe(read)
+            self._keeper.when_safe(reread)
         else:
             read()
 
@@ -187,7 +213,7 @@ class Opener:
         )
 
     def _preview(self, read: Reader, path: Path | None, columns: Columns, doubt: str) -> None:
-        def ask(sheets: tuple[str, ...]) -> None:
+        def preview(sheets: tuple[str, ...]) -> None:
             preview_import(
                 self._window,
                 self._store,
@@ -197,7 +223,7 @@ class Opener:
                 lambda options: self._open_table(read, path, columns, options),
             )
 
-        self._store.run("Looking for sheets", lambda _: sheet_names(path) if path else (), ask)
+        self._store.run("Looking for sheets", lambda _: sheet_names(path) if path else (), preview)
 
     def _if_still_wanted(self, show: Callable[[T], None]) -> Callable[[T], None]:
         """A slow file must not replace something that was opened after it."""

@@ -20,11 +20,10 @@ _ATOM = 6
 
 
 def decimal(value: float | None, digits: int = 3) -> str:
-    """A score as it is printed everywhere. One that is not quite 0 or 1 never prints as such."""
+    """A score as it is printed everywhere. One that is not quite 0 or 1 gets more digits."""
     if value is None:
         return "undefined"
-    while digits < 7 and round(value, digits) in (0, 1) and abs(value - round(value)) > 1e-12:
-        digits += 1
+    digits = next((more for more in range(digits, 7) if round(value, more) not in (0, 1)), digits)
     return f"{round(value, digits) + 0.0:.{digits}f}".replace("-", "−")
 
 

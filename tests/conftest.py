@@ -1,5 +1,6 @@
 """Tests need no display, and leave the user's settings and autosaves alone."""
 
+import csv
 import os
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -53,3 +54,16 @@ def app(launch):
 @pytest.fixture
 def window(app):
     return app.window
+
+
+@pytest.fixture
+def table(tmp_path):
+    """Writes rows as a CSV file."""
+
+    def write(header, rows, name="table.csv"):
+        path = tmp_path / name
+        with path.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([header, *rows])
+        return path
+
+    return write

@@ -9,9 +9,9 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from explorer.dialogs.figure_form import FigureForm, Wish
+from explorer.dialogs.forms import ask
 from explorer.export.kinds import KINDS, TABLES, Request
 from explorer.export.sizes import FORMATS
-from explorer.keeping.questions import ask
 from explorer.state.store import Store
 from model.files import same_file, write_bytes
 from model.progress import Progress

@@ -17,9 +17,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.qt import NAME
 from explorer.widgets.controls import label
 from model.errors import InputError
 from model.workspace.cache import Pending
+
+Answer = tuple[str, Callable[[], object]]
+"""A button's text, and what it does."""
 
 
 class Form(QDialog):
@@ -84,8 +88,19 @@ class Form(QDialog):
             super().accept()
 
 
+def ask(parent: QWidget, text: str, accept: Answer, destroy: Answer | None = None) -> None:
+    """A question that can also be cancelled. Enter never gives the answer that destroys."""
+    form = Form(parent, NAME, {}, lambda: None, verb=accept[0], body=label(text, wrap=True))
+    form.accepted.connect(accept[1])
+    if destroy:
+        button = form.buttons.addButton(destroy[0], QDialogButtonBox.ButtonRole.DestructiveRole)
+        button.clicked.connect(form.reject)
+        button.clicked.connect(lambda: destroy[1]())
+
+
 def whole(value: int, low: int, high: int, *, lowest_means: str = "", suffix: str = "") -> QSpinBox:
-    box = QSpinBox(minimum=low, maximum=high, specialValueText=lowest_means, suffix=suffix)
+    box = QSpinBox(minimum=low, maximum=high, suffix=suffix)
+    box.setSpecialValueText(lowest_means)
     box.setValue(value)
     return box
 

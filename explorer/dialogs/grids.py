@@ -37,9 +37,9 @@ class _Cells(QAbstractTableModel):
 
 class Grid(QTableView):
     def __init__(self, name: str, columns: int = 36, lines: int = 20) -> None:
-        super().__init__(
-            showGrid=False, alternatingRowColors=True, tabKeyNavigation=False, wordWrap=False
-        )
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
         self.verticalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)

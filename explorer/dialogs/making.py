@@ -116,7 +116,7 @@ class _Counts(QTableWidget):
         self.setMinimumSize(520, 190)
         self.set_size(len(classes))
         self.put(0, 0, [[name, *map(str, row)] for name, row in zip(classes, cells, strict=True)])
-        self.itemChanged.connect(lambda item: item.column() or self._name_columns())
+        self.itemChanged.connect(lambda item: None if item.column() else self._name_columns())
         self._name_columns()
         self.setCurrentCell(0, 1)
 

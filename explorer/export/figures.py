@@ -12,6 +12,7 @@ from explorer.export.surfaces import Drawing
 from explorer.figures import catalogue
 from explorer.figures.arrangement import GAP, arrange
 from explorer.figures.catalogue import FIGURES
+from explorer.figures.curves import why_no_curve
 from explorer.figures.ink import SMALL, Ink
 from explorer.figures.parts import PAD, heading, message
 from explorer.figures.theme import LIGHT, Theme
@@ -114,13 +115,7 @@ def _why_not(name: str, analysis: Analysis) -> str:
         return "There are no points to draw yet."
     if name in ("gallery", "trees") and not analysis.in_forest:
         return "This figure shows a forest, and the model is a single tree."
-    if name == "roc":
-        result = analysis.evaluation
-        if None in (result.metric("recall"), result.metric("specificity")):
-            return "A curve needs scored rows of the positive class and of another."
-        if result.curve is None and analysis.view.curve != "roc":
-            return "This curve needs scores, and there are only labels."
-    return ""
+    return why_no_curve(analysis) if name == "roc" else ""
 
 
 def _why_no_tree(analysis: Analysis) -> str:

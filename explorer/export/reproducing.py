@@ -64,22 +64,9 @@ def _start(document: Document, origin: Path | None) -> tuple[Analysis, list[str]
         titles = {recipe["title"]: key for key, recipe in examples.recipes().items()}
         if source.name not in titles:
             raise InputError("The data is in no file.")
-        fresh = example(titles[source.name], **columns)
+        fresh = examples.example(titles[source.name], **columns)
         words = _words({"example": titles[source.name], **columns})
     return Analysis(as_grown(fresh), View()), words, False
-
-
-def example(
-    key: str, x: str | None = None, y: str | None = None, label: str | None = None
-) -> Document:
-    """A built-in example, with other columns if any are named."""
-    recipe, wanted = examples.recipes()[key], (x, y, label)
-    if not any(wanted):
-        return examples.from_recipe(recipe)
-    if "columns" not in recipe:
-        raise InputError(f"The example {key} has no columns to choose from.")
-    columns = [new or old for new, old in zip(wanted, recipe["columns"], strict=True)]
-    return examples.from_recipe({**recipe, "columns": columns, "splits": []})
 
 
 def _settings(analysis: Analysis) -> Settings:

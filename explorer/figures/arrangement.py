@@ -26,7 +26,8 @@ class Group:
         """Where each panel with a share goes."""
         parts = [(part, share) for part, share in self.parts if share]
         length = (rect.width() if self.across else rect.height()) - GAP * (len(parts) - 1)
-        start, found = 0.0, {}
+        start = 0.0
+        found: dict[PanelName, QRectF] = {}
         for part, share in parts:
             size = length * share / sum(share for _, share in parts)
             area = QRectF(rect.left(), rect.top() + start, rect.width(), size)

@@ -15,7 +15,7 @@ from explorer.figures import (
     studies,
     tree,
 )
-from explorer.figures.ink import Ink
+from explorer.figures.ink import BODY, Ink, width_of
 from explorer.figures.parts import heading, message
 from model.errors import InputError
 from model.workspace.analysis import Analysis
@@ -37,8 +37,10 @@ def _fixed(width: float, height: float) -> Callable[[Analysis], QSizeF]:
 
 
 def _matrix_size(analysis: Analysis) -> QSizeF:
-    count = len(analysis.evaluation.classes)
-    return QSizeF(max(560, 300 + 34 * count), max(400, 230 + 24 * count))
+    classes = analysis.evaluation.classes
+    count, name = len(classes), min(max(width_of(name, BODY) for name in classes), 190)
+    cell = max(name + 8, 60) if count <= 4 else 36
+    return QSizeF(max(560, 130 + name + cell * count), max(400, 240 + 24 * count))
 
 
 def _split_size(analysis: Analysis) -> QSizeF:
@@ -58,7 +60,7 @@ def _challenge_size(analysis: Analysis) -> QSizeF:
 
 
 FIGURES: dict[str, Figure] = {
-    "scatter": Figure("Data", scatter.draw_scatter, _fixed(680, 500)),
+    "scatter": Figure("Data", scatter.draw_scatter, scatter.scatter_size),
     "tree": Figure("Tree", tree.draw_tree, tree.tree_size),
     "matrix": Figure("Confusion matrix", matrix.draw_matrix, _matrix_size, needs_points=False),
     "metrics": Figure("Metrics", metrics.draw_metrics, metrics.metrics_size, needs_points=False),

@@ -40,16 +40,8 @@ def draw_curves(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
         )
         body = below(body, body.top() + 14)
     body = _draw_decision(ink, body, analysis).adjusted(0, 6, -2, 0)
-    positive = result.classes[result.positive]
-    if not (result.counts.tp + result.counts.fn and result.counts.fp + result.counts.tn):
-        message(
-            ink,
-            body,
-            f"A curve needs scored rows that are {positive} and rows that are not. "
-            "Choose other rows or another positive class.",
-        )
-    elif result.curve is None and kind != "roc":
-        message(ink, body, "This needs scores, and there are only labels.")
+    if reason := why_no_curve(analysis):
+        message(ink, body, reason)
     elif kind == "classes":
         _draw_classes(ink, body, analysis)
     elif kind == "roc" and analysis.view.side_by_side:
@@ -58,6 +50,18 @@ def draw_curves(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
         _draw_histograms(ink, body, analysis, result)
     else:
         _draw_one(ink, body, analysis, result)
+
+
+def why_no_curve(analysis: Analysis) -> str:
+    result = analysis.evaluation
+    if None in (result.metric("recall"), result.metric("specificity")):
+        return (
+            "A curve needs scored rows of the positive class and of another. "
+            "Choose other rows or another positive class."
+        )
+    if result.curve is None and analysis.view.curve != "roc":
+        return "This curve needs scores, and there are only labels."
+    return ""
 
 
 def vertex_positions(plot: Plot, curve: Curve, kind: CurveKind) -> tuple[Ints, Floats, Floats]:
@@ -85,7 +89,8 @@ def draw_rivals(ink: Ink, body: QRectF, rivals: Sequence[Rival], *, covered: boo
     plot = _roc_axes(ink, body)
     for _, result, colour, dashed in rivals:
         if result.curve and result.curve.has_both:
-            ink.curve(*vertex_positions(plot, result.curve, "roc")[1:], colour, 2, dashed)
+            _, xs, ys = vertex_positions(plot, result.curve, "roc")
+            ink.curve(xs, ys, colour, 2, dashed)
     return plot
 
 
@@ -165,7 +170,7 @@ def _draw_one(ink: Ink, body: QRectF, analysis: Analysis, result: Evaluation) ->
             colour,
         )
         ink.painter.setOpacity(1)
-        ink.curve(*line, colour, 2.4)
+        ink.curve(line[0], line[1], colour, 2.4)
         if len(vertices) <= 30:
             for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
                 ink.dot(x, y, 2.8, colour)

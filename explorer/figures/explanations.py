@@ -62,15 +62,18 @@ def draw_split(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
     body = heading(ink, rect, f"{criterion} gain of {rule}", *notes)
     left = int(tree.splits.left[node])
     line = QRectF(body.left(), body.top(), body.width(), min(body.height(), 40))
-    taken = link(
-        ink, line.right(), line.center().y(), "less" if analysis.view.sums else "more", "sums"
+    roomy, words = body.height() > 190, "less" if analysis.view.sums else "more"
+    taken = (
+        0
+        if roomy and not analysis.view.sums
+        else link(ink, line.right(), line.center().y(), words, "sums")
     )
     formula = working.gain_formula(tree.counts[left], tree.counts[left + 1], tree.criterion)
     if formula.value is None:
         message(ink, body, "No training row reaches this split, so its gain is undefined.")
         return
     _draw_working(ink, line.adjusted(0, 0, -taken, 0), formula)
-    if analysis.view.sums:
+    if analysis.view.sums or roomy:
         _draw_sums(ink, below(body, line.bottom()), analysis, tree, (node, left, left + 1))
 
 
@@ -118,24 +121,30 @@ def _draw_working(ink: Ink, area: QRectF, formula: Term, largest: int = 20, lead
 def _draw_sums(
     ink: Ink, area: QRectF, analysis: Analysis, tree: Tree, nodes: tuple[int, ...]
 ) -> None:
-    pitch = min(area.height() / 3, 26)
+    pitch = min(area.height() / 3, 84)
+    stacked = pitch >= 52
+    pitch = pitch if stacked else min(pitch, 30)
     if pitch < 14:
         return
     for index, (name, node) in enumerate(zip(("parent", "yes", "no"), nodes, strict=True)):
-        line = QRectF(area.left(), area.top() + index * pitch, area.width(), pitch)
+        line = QRectF(
+            area.left(),
+            area.top() + index * pitch + 12 * stacked,
+            area.width(),
+            22 if stacked else pitch,
+        )
         ink.text(line.left(), line.center().y(), name, colour=ink.theme.muted)
-        share_bar(
-            ink,
-            QRectF(line.left() + 46, line.center().y() - 4, 48, 8),
-            tree.counts[node],
-            analysis.document.colours,
+        rows = tree.counts[node].sum() / max(tree.counts[nodes[0]].sum(), 1)
+        bar = QRectF(
+            line.left() + 46,
+            line.center().y() - 4,
+            (line.width() - 46) * rows if stacked else 48,
+            8,
         )
-        _draw_working(
-            ink,
-            line.adjusted(106, 0, 0, 0),
-            working.impurity_formula(tree.counts[node], tree.criterion),
-            14,
-        )
+        share_bar(ink, bar, tree.counts[node], analysis.document.colours)
+        room = line.adjusted(46, 22, 0, 26) if stacked else line.adjusted(106, 0, 0, 0)
+        formula = working.impurity_formula(tree.counts[node], tree.criterion)
+        _draw_working(ink, room, formula, 18 if stacked else 14)
 
 
 def _draw_forest(ink: Ink, rect: QRectF, analysis: Analysis) -> None:

@@ -73,5 +73,12 @@ def draw_pixels(
             painter.setClipRect(plot.rect)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth and not ink.live)
-        # A file may read the image after this returns, when the array behind it has gone.
-        painter.drawImage(QRectF(*corners), image if ink.live else image.copy())
+        painter.drawImage(QRectF(*corners), image if ink.live else _for_a_file(image, ink))
+
+
+def _for_a_file(image: QImage, ink: Ink) -> QImage:
+    """A copy that outlives its array, and whose clear pixels cannot bleed black when scaled."""
+    copy = image.convertToFormat(QImage.Format.Format_ARGB32)
+    pixels = np.frombuffer(copy.bits(), np.uint32)
+    pixels[pixels == 0] = int(ink.theme.card[1:], 16)
+    return copy

@@ -33,7 +33,7 @@ _BY_CLASS = {
 
 def metrics_size(analysis: Analysis) -> QSizeF:
     """The size at which the full table shows every class."""
-    return QSizeF(1100, max(len(METRICS) + 2, len(analysis.document.classes) + 5) * 28 + HEAD)
+    return QSizeF(1190, max(len(METRICS) + 2, len(analysis.document.classes) + 5) * 28 + HEAD)
 
 
 def draw_metrics(ink: Ink, rect: QRectF, analysis: Analysis) -> None:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from pyqtgraph import AxisItem
@@ -77,7 +77,7 @@ class Plot:
         sound = all(1e-13 * abs(a) + 1e-305 < b - a < 1e308 for a, b in spans)
         return box if sound else self.box
 
-    def _pixels(self, value: Any, axis: int, start: float, length: float) -> Any:
+    def _pixels(self, value: Number, axis: int, start: float, length: float) -> Number:
         low, high = self.box[2 * axis : 2 * axis + 2]
         if not isinstance(value, np.ndarray):
             return max(min(start + (float(value) - low) / (high - low) * length, _FAR), -_FAR)

@@ -21,7 +21,10 @@ from model.workspace.view import Shading
 from model.workspace.working import number_text
 
 MOST_SHAPES = 3_000
-"""Of a larger tree, the screen draws the lines nearest the root, over an image of the regions."""
+"""The screen draws the regions of a tree with more leaves as an image."""
+MOST_LINES = 1_000
+"""Of more lines in view, those nearest the root are drawn; the rest appear on zooming in."""
+_MEMBER_TINT = 0.45
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class _Surface:
     outline: int
 
 
-def draw_leaves(ink: Ink, plot: Plot, analysis: Analysis, tree: Tree) -> None:
+def draw_leaves(ink: Ink, plot: Plot, analysis: Analysis, tree: Tree, tint: float = 0) -> None:
     """Shade each leaf's region with the class that it gives."""
     document, leaves = analysis.document, tree.splits.leaves
     if ink.live and len(leaves) > MOST_SHAPES:
@@ -43,10 +46,11 @@ def draw_leaves(ink: Ink, plot: Plot, analysis: Analysis, tree: Tree) -> None:
     elif tree.counts[0].any():
         edges, answers = plot.edges(tree.splits.boxes[leaves]), analysis.answers(tree)[leaves]
         seen = (edges[:, 1] > edges[:, 0]) & (edges[:, 3] > edges[:, 2])
+        # With no splits the shading is fainter, so that the data leads.
+        tint = tint or ink.theme.tint * (0.4 if len(leaves) == 1 else 1)
         for label in np.unique(answers[seen]).tolist():
-            colour = ink.theme.region_colour(document.colours[label])
-            faint = mix(ink.theme.card, colour, 0.4)  # with no splits, the data should lead
-            ink.boxes(edges[seen & (answers == label)], faint if len(leaves) == 1 else colour)
+            colour = mix(ink.theme.card, ink.theme.class_colour(document.colours[label]), tint)
+            ink.boxes(edges[seen & (answers == label)], colour)
 
 
 def draw_forest(ink: Ink, plot: Plot, analysis: Analysis) -> None:
@@ -65,6 +69,15 @@ def draw_forest(ink: Ink, plot: Plot, analysis: Analysis) -> None:
 
 def draw_member(ink: Ink, plot: Plot, analysis: Analysis, index: int) -> None:
     """A small map of one member's regions."""
+    if not ink.live:
+        draw_leaves(
+            ink,
+            plot,
+            analysis.but(model="forest"),
+            analysis.whole_forest.trees[index],
+            _MEMBER_TINT,
+        )
+        return
     inputs = (analysis.whole_forest, index, analysis.document.colours, ink.theme, _grid(ink, plot))
     draw_pixels(ink, plot, analysis.cache.get(_member_pixels, *inputs), plot.box)
 
@@ -74,7 +87,9 @@ def _member_pixels(
     job: Job, forest: Forest, index: int, colours: tuple[int, ...], theme: Theme, grid: maps.Grid
 ) -> NDArray[np.uint32]:
     labels = maps.region_map(job, forest.trees[index], maps.Reading(), grid).labels
-    return _opaque([mix(theme.card, theme.class_colour(place), 0.45) for place in colours])[labels]
+    return _opaque([mix(theme.card, theme.class_colour(place), _MEMBER_TINT) for place in colours])[
+        labels
+    ]
 
 
 def _opaque(colours: list[str]) -> NDArray[np.uint32]:
@@ -113,10 +128,10 @@ def draw_surface_key(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
         ink.text(x + 22, y, "decision boundary", colour=muted)
 
 
-def split_lines(plot: Plot, splits: Splits, most: int | None = MOST_SHAPES) -> tuple[Ints, Floats]:
+def split_lines(plot: Plot, splits: Splits) -> tuple[Ints, Floats]:
     """The splits whose lines cross the plot, and each line as x0, y0, x1, y1."""
     nodes = np.flatnonzero(splits.axis >= 0)
-    if most and len(nodes) > 20 * most:  # too many to measure in every frame
+    if len(nodes) > 40 * MOST_LINES:  # too many to measure in every frame
         nodes = nodes[splits.depth[nodes] < 15]
     upright, boxes = splits.axis[nodes] == 0, splits.boxes[nodes]
     low, high = (np.where(upright, boxes[:, i], boxes[:, i + 2]) for i in (0, 1))
@@ -129,13 +144,13 @@ def split_lines(plot: Plot, splits: Splits, most: int | None = MOST_SHAPES) -> t
     seen &= (low <= value) & (value <= high) & np.where(upright, bottom > top, right > left)
     ends = np.where(upright, [x, top, x, bottom], [left, y, right, y]).T
     chosen = np.flatnonzero(seen)
-    chosen = chosen[np.argsort(splits.depth[nodes[chosen]], kind="stable")][:most]
+    chosen = chosen[np.argsort(splits.depth[nodes[chosen]], kind="stable")][:MOST_LINES]
     return nodes[chosen], ends[chosen]
 
 
 def draw_lines(ink: Ink, plot: Plot, splits: Splits) -> tuple[Ints, Floats]:
     """Each split's line across its own node's region. Returns them, as `split_lines` does."""
-    nodes, ends = split_lines(plot, splits, MOST_SHAPES if ink.live else None)
+    nodes, ends = split_lines(plot, splits)
     if len(nodes) <= 8:
         ink.lines(ends, ink.theme.text, 2)
     else:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from explorer.figures import regions
 from explorer.figures.gain_strips import STRIP, draw_gain
@@ -24,6 +24,11 @@ def shown_box(analysis: Analysis) -> Box:
     """The range on show. It is that of the real data even while resampling, so it holds still."""
     sample = analysis.document.sample or analysis.sample
     return analysis.view.zoom or analysis.cache.get(maps.home_box, sample.data)
+
+
+def scatter_size(analysis: Analysis) -> QSizeF:
+    lines = len(legend_rows(analysis.document.classes, 680 - 2 * PAD))
+    return QSizeF(680, 500 + LINE * (lines - 1))
 
 
 def draw_scatter(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
@@ -71,8 +76,7 @@ def _header(ink: Ink, rect: QRectF, analysis: Analysis) -> QRectF:
             ink, QRectF(left, y - LINE / 2, right - left, LINE), document.classes, document.colours
         )
         return body
-    lines = len(legend_rows(document.classes, body.width()))
-    most = max(int(body.height() / 6 / LINE), 1) if ink.live else lines
+    most = max(int((body.height() / 6 if ink.live else body.height() - 260) / LINE), 1)
     area = QRectF(body.left(), body.top() - 3, body.width(), most * LINE)
     return below(body, legend(ink, area, document.classes, document.colours) + 5)
 

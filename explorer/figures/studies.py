@@ -72,6 +72,7 @@ def _draw_errors(
         )
     xs = np.arange(len(series[0][1]), dtype=float) + first
     key = []
+    current = current if ink.live else None
     for name, errors, colour, dashed in series:
         value = errors[current - first] if current is not None else math.nan
         key.append(

@@ -51,7 +51,7 @@ def draw_tree(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
     title = (
         f"Tree {analysis.member + 1:,} of {analysis.tree_count:,}" if analysis.in_forest else "Tree"
     )
-    body = heading(ink, rect, title, f"{leaves}, depth {splits.depth.max()}", leaves)
+    body = heading(ink, rect, title, f"{leaves}, depth {splits.depth.max():,}", leaves)
     layout = analysis.cache.get(lay_out, splits, view.collapsed if ink.live else frozenset())
     bag = None
     with suppress(Pending):

@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from explorer.dialogs.forms import ask
 from explorer.keeping import questions
 from explorer.keeping.autosave import Autosave
 from explorer.keeping.recent import recent, remember
@@ -58,13 +59,13 @@ class Keeper(QObject):
 
         if self._saving:
             self._waiting.append(lambda: self.when_safe(then))
-        elif not self._store.dirty or self._history.document is self._discarded:
+        elif not self._store.dirty:
             then()
         else:
             # It asks again after saving if there were edits in the meantime.
             save = ("Save", lambda: self._save(lambda: self.when_safe(then)))
             text = f"Save the changes to {shown(self._name)}?\nThey are lost if you discard them."
-            questions.ask(self._window, text, save, ("Discard", discard))
+            ask(self._window, text, save, ("Discard", discard))
 
     def offer_recovery(self) -> bool:
         """Returns whether there was anything to offer."""
@@ -119,7 +120,7 @@ class Keeper(QObject):
             if not names_workspace(path):
                 path = path.with_name(path.name + WORKSPACE_SUFFIX)
             if os.path.lexists(path) and not same_file(path, self._store.source_path):
-                questions.ask(
+                ask(
                     self._window,
                     f"{shown(path.name)} already exists. Replace it?",
                     ("Choose another name", lambda: self._save_as(then, path, all_columns)),
@@ -168,7 +169,7 @@ class Keeper(QObject):
                 store.say("Cancelled. Nothing was saved.")
             elif not self._closed:
                 elsewhere = ("Save elsewhere…", lambda: self._save_as(then, None, all_columns))
-                questions.ask(self._window, f"Your work was not saved.\n{failure}", elsewhere)
+                ask(self._window, f"Your work was not saved.\n{failure}", elsewhere)
 
         def in_turn() -> None:
             if store.history is history:

@@ -16,21 +16,8 @@ from PySide6.QtWidgets import (
 from explorer.dialogs.forms import Form
 from explorer.keeping.slots import Slot
 from explorer.qt import NAME
-from explorer.widgets.controls import label
 
 Role = QDialogButtonBox.ButtonRole
-Answer = tuple[str, Callable[[], object]]
-"""A button's text, and what it does."""
-
-
-def ask(parent: QWidget, text: str, accept: Answer, destroy: Answer | None = None) -> None:
-    """A question that can also be cancelled. Enter never gives the answer that destroys."""
-    form = Form(parent, NAME, {}, lambda: None, verb=accept[0], body=label(text, wrap=True))
-    form.accepted.connect(accept[1])
-    if destroy:
-        button = form.buttons.addButton(destroy[0], Role.DestructiveRole)
-        button.clicked.connect(form.reject)
-        button.clicked.connect(lambda: destroy[1]())
 
 
 def ask_where(

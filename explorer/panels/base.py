@@ -19,7 +19,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QMenu, QSlider, QToolTip, QWidget
+from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from explorer.figures import catalogue
 from explorer.figures.ink import Hit, Ink, Pointer, Written
@@ -27,7 +27,7 @@ from explorer.figures.parts import HEAD, message
 from explorer.figures.plot import Plot
 from explorer.state.appearance import Appearance
 from explorer.state.store import Store
-from explorer.widgets.controls import Button, Item, add_items, row, tooltip
+from explorer.widgets.controls import Button, Item, Slider, add_items, row, tooltip
 from model.errors import InputError
 from model.workspace.cache import Pending
 from model.workspace.document import Document
@@ -166,12 +166,9 @@ class Panel(QWidget):
     def edit_drag(self, label: str, edit: Callable[[QPointF], Document]) -> Drag:
         return Drag(lambda at: self.store.preview(edit(at)), label)
 
-    def slider(self, name: str, slid: Callable[[int], None]) -> QSlider:
+    def slider(self, name: str, slid: Callable[[int], None]) -> Slider:
         """A slider that reports only what the user does to it."""
-        slider = QSlider(Qt.Orientation.Horizontal)
-        slider.setAccessibleName(name)
-        slider.setToolTip(tooltip(name))
-        slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        slider = Slider(name)
         slider.actionTriggered.connect(
             lambda _: self.store.attempt(lambda: slid(slider.sliderPosition()))
         )

@@ -1,5 +1,7 @@
 """The tree panel: selecting, collapsing, panning, zooming and stepping through members."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent
@@ -24,10 +26,10 @@ class TreePanel(Panel):
         self._steppers = [
             Button(
                 f"{name.title()} member",
-                lambda name=name: self.commands.trigger(f"forest.{name}"),
+                partial(self.commands.trigger, f"forest.{name}"),
                 look="ghost",
                 symbol=name,
-            )  # type: ignore[misc]
+            )
             for name in ("previous", "next")
         ]
         for index, button in enumerate(self._steppers):

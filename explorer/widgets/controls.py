@@ -4,9 +4,9 @@ import html
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QPushButton, QSizePolicy, QSlider, QWidget
 
 from explorer.figures.theme import Theme
 from explorer.widgets.style import icon
@@ -121,6 +121,22 @@ class Button(QPushButton):
             self.setIcon(icon(self.symbol, theme.muted if ghost else theme.text))
             side = round((14 if ghost else 16) * scale)
             self.setIconSize(QSize(side, side))
+
+
+class Slider(QSlider):
+    def __init__(self, name: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.setToolTip(tooltip(name))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def event(self, event: QEvent) -> bool:
+        """Home is also one of the window's shortcuts, but here it means the slider's start."""
+        asking = event.type() == QEvent.Type.ShortcutOverride
+        if asking and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Home:
+            event.accept()
+            return True
+        return super().event(event)
 
 
 class Line(QLabel):

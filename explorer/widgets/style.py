@@ -79,7 +79,7 @@ def _sheet(theme: Theme, scale: float) -> str:
         background: {theme.card}; color: {theme.text}; border: 1px solid {theme.border};
         border-radius: {px(6)}; padding: {px(5)} {px(11)}; outline: none;
     }}
-    QPushButton[drops="true"] {{ padding-left: {px(7)}; padding-right: {px(14)}; }}
+    QPushButton[drops="true"] {{ padding-left: {px(5)}; padding-right: {px(19)}; }}
     QPushButton::menu-indicator {{
         subcontrol-position: right center; right: {px(7)}; width: {px(9)}; height: {px(9)};
     }}
@@ -89,7 +89,7 @@ def _sheet(theme: Theme, scale: float) -> str:
         background: transparent; border-color: transparent; font-size: {px(SMALL)};
         padding: {px(2)} {px(6)};
     }}
-    QPushButton[look="quiet"][drops="true"] {{ padding-left: 0; padding-right: {px(12)}; }}
+    QPushButton[look="quiet"][drops="true"] {{ padding-left: 0; padding-right: {px(17)}; }}
     QPushButton[look="ghost"] {{ padding: {px(2)} {px(1)}; }}
     QPushButton:hover, QPushButton[look]:hover {{ border-color: {theme.line}; }}
     QPushButton:focus, QPushButton[look]:focus {{ border-color: {theme.accent}; }}
@@ -123,6 +123,8 @@ def _sheet(theme: Theme, scale: float) -> str:
         margin: -{knob - round(2 * scale)}px 0;
     }}
     QSlider::handle:horizontal:focus {{ background: {theme.text}; }}
-    QProgressBar {{ border: none; background: {track}; border-radius: {px(3)}; max-height: {px(6)}; }}
+    QProgressBar {{
+        border: none; background: {track}; border-radius: {px(3)}; max-height: {px(6)};
+    }}
     QProgressBar::chunk {{ background: {theme.accent}; border-radius: {px(3)}; }}
     """

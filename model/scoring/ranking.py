@@ -25,10 +25,9 @@ class Ranking:
         scores = self._scores[self._order]
         ends = np.flatnonzero(np.append(scores[1:] != scores[:-1], True))
         hits = (self.outputs.actual == self.positive)[self._order]
-        if self._weights is None:
-            tp, called = np.cumsum(hits)[ends], ends + 1
-        else:
-            tp, called = np.cumsum(hits * self._weights)[ends], np.cumsum(self._weights)[ends]
+        weights = self._weights
+        tp = np.cumsum(hits if weights is None else hits * weights)[ends]
+        called = ends + 1 if weights is None else np.cumsum(weights)[ends]
         return Curve(scores[ends], np.append(0, tp), np.append(0, called - tp))
 
     @cached

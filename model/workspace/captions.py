@@ -124,7 +124,7 @@ FIELDS: dict[str, Field] = {
     "no_impurity": Field("Impurity on its no side", lambda a: _child_impurity(a, 1)),
     "gain": Field("Its gain", lambda a: float(a.tree.gains[a.node]), "gain"),
     "best_gain": Field(
-        "The best gain there", lambda a: a.search.best and a.search.best.gain, "best"
+        "The best gain there", lambda a: a.search.best.gain if a.search.best else None, "best"
     ),
     "leaves": Field("Leaves", lambda a: len(a.tree.splits.leaves)),
     "depth": Field("Depth", lambda a: int(a.tree.splits.depth.max())),

@@ -57,7 +57,8 @@ def leaves_on_segment(analysis: Analysis, vertex: int) -> Ints:
     curve, tree = analysis.ranking.curve, analysis.tree
     assert curve is not None
     leaves = tree.splits.leaves
-    return leaves[tree.shares[leaves, analysis.document.positive] == curve.scores[vertex - 1]]
+    scores = tree.shares[leaves, analysis.document.positive]
+    return np.compress(scores == curve.scores[vertex - 1], leaves)
 
 
 def segment_of_leaf(analysis: Analysis, leaf: int) -> int | None:

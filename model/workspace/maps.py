@@ -76,7 +76,8 @@ def _surface(fitted: Tree | Forest, xs: Floats, ys: Floats, combine: Combine) ->
 
 def _share_of(shares: Floats, labels: Ints) -> Floats:
     starts = np.arange(0, shares.size, shares.shape[-1]).reshape(labels.shape)
-    return shares.ravel()[starts + labels]
+    chosen: Floats = shares.ravel()[starts + labels]
+    return chosen
 
 
 @work("Measuring the data")
@@ -105,7 +106,8 @@ def near(points: Floats, spot: tuple[float, float], reach: tuple[float, float]) 
     with np.errstate(over="ignore"):
         distances = np.hypot(*((points[rows] - spot) / reach).T)
     close = distances <= 1
-    return rows[close][np.argsort(distances[close], kind="stable")]
+    nearest: Ints = rows[close][np.argsort(distances[close], kind="stable")]
+    return nearest
 
 
 def cell_totals(points: Floats, labels: Ints, values: Floats, grid: Grid) -> Floats:

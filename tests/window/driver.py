@@ -191,7 +191,7 @@ class Driver:
                 child for child in menu.findChildren(QMenu) if child.title() == found[0].text()
             ]
             if inner:
-                menu = inner[0]
+                menu = inner[-1]
                 menu.popup(QPoint())
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(found[0]).center())
         top.close()

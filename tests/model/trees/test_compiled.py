@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from numba.core import caching
 
+from model.caching import cached
 from model.trees import compiled
-from model.trees.caching import cached
 from model.trees.compiled import Kernel
 from model.trees.forest import grow_forest
 from model.trees.gains import search
