@@ -49,8 +49,7 @@ def run_window(options: Namespace) -> int:
     qInstallMessageHandler(_leave_if_fatal)
     app = application()
     qInstallMessageHandler(None)
-    # The window must not wait the default 5 ms for each turn while Python runs on a worker.
-    sys.setswitchinterval(0.0005)
+    favour_the_window()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = open_window(options)
     sys.excepthook = window.report_fault
@@ -61,6 +60,17 @@ def run_window(options: Namespace) -> int:
     compiler.kill()
     compiler.waitForFinished()
     return status
+
+
+def favour_the_window() -> None:
+    """It must not wait the default 5 ms for each turn while Python runs on a worker, nor for the
+    collector to walk through every imported module."""
+    sys.setswitchinterval(0.0005)
+    gc.freeze()
+
+
+def load_kernels(window: Window) -> None:
+    window.store.jobs.start("", lambda _: warm_up(), lambda _: favour_the_window())
 
 
 def _leave_if_fatal(kind: QtMsgType, context: object, text: str) -> None:
@@ -75,9 +85,7 @@ def _leave_if_fatal(kind: QtMsgType, context: object, text: str) -> None:
 def _compile_kernels(window: Window) -> QProcess:
     """Compile in a child process, which cannot hold up a drag, and then load what it cached."""
     compiler = QProcess(window)
-    compiler.finished.connect(
-        lambda: window.store.jobs.start("", lambda _: warm_up(), lambda _: gc.freeze())
-    )
+    compiler.finished.connect(lambda: load_kernels(window))
     script = "from model.trees.compiled import warm_up; warm_up()"
     # -P keeps out any folder called "model" in the user's working directory.
     QTimer.singleShot(400, compiler, lambda: compiler.start(sys.executable, ["-P", "-c", script]))

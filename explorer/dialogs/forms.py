@@ -68,7 +68,7 @@ class Form(QDialog):
                 layout.addWidget(part, stretch=part is body)
         self.note.setVisible(bool(note))
         self.problem.hide()
-        self.setMinimumWidth(parent.fontMetrics().height() * 24)
+        layout.addStrut(parent.fontMetrics().height() * 22)
         self.open()
 
     def complain(self, text: str) -> None:

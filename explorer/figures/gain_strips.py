@@ -37,7 +37,7 @@ def draw_gain(ink: Ink, plot: Plot, analysis: Analysis) -> None:
     )
     if found.best is None:
         return
-    tallest = max(float(curve.gains.max(initial=0)) for curve in found.curves) or 1.0
+    tallest = found.best.gain or 1.0
 
     def spot(axis: int, along: Floats, gain: Floats) -> tuple[Floats, Floats]:
         height = np.minimum(gain / tallest, 1) * (STRIP - 12)

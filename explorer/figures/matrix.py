@@ -1,5 +1,7 @@
 """The confusion matrix, with totals, labelled axes and the positive class's tags."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +10,7 @@ from PySide6.QtCore import QRectF
 from explorer.figures.ink import BODY, LINE, SMALL, Ink, first_to_fit, width_of
 from explorer.figures.parts import COVERED, heading, legend, legend_rows, place_of
 from explorer.figures.theme import mix
-from model.arrays import Floats, Mask
+from model.arrays import Mask
 from model.scoring.evaluation import Evaluation
 from model.scoring.explanation import explain
 from model.scoring.matrix import CELL_NAMES, cell_shares, cell_tag
@@ -83,7 +85,7 @@ def draw_cells(
     sparse = min(grid.width, grid.height) < 16
     if sparse:
         ink.box(whole, mix(theme.card, theme.line, 0.16))
-    longest = len(f"{result.matrix.max():,}" if view.shares == "counts" else "99.9%")
+    written_as, longest = _cell_style(result, view.shares == "counts", grid.width - 4)
     size = int(np.clip(min(grid.height * 0.36, (grid.width - 10) / longest * 1.55), SMALL, 30))
     for actual, predicted in np.argwhere(result.matrix >= sparse * (not covered)).tolist():
         row, column = (predicted, actual) if view.transposed else (actual, predicted)
@@ -109,15 +111,11 @@ def draw_cells(
             ink.box(cell.adjusted(1.6, 1.6, -1.6, -1.6), None, theme.card, 1.4, 3)
             ink.box(cell, None, theme.accent, 2.4, 4)
         if not sparse:
-            text = (
-                COVERED
-                if covered
-                else _cell_text(result, shares, view.shares == "counts", actual, predicted)
-            )
+            value = (result.matrix if view.shares == "counts" else shares)[actual, predicted].item()
+            text = COVERED if covered else "–" if math.isnan(value) else written_as(value)
+            colour = theme.text_on(fill) if value or covered else theme.muted
             tag = cell_tag(actual, predicted, result.positive)
-            _write_cell(
-                ink, cell, text, tag if count <= 6 or tag != "TN" else "", size, theme.text_on(fill)
-            )
+            _write_cell(ink, cell, text, tag if count <= 6 or tag != "TN" else "", size, colour)
     _draw_margins(ink, grid, result, places, view.transposed, covered)
     top = whole.bottom() + (20 if grid.totals else 4)
     if key_lines:
@@ -170,29 +168,45 @@ def _fit(body: QRectF, result: Evaluation, most_lines: int) -> tuple[_Grid, int]
     return _Grid(left, top, width, height, side, head, totals), lines
 
 
-def _cell_text(
-    result: Evaluation, shares: Floats, counts: bool, actual: int, predicted: int
-) -> str:
+def _cell_style(
+    result: Evaluation, counts: bool, room: float
+) -> tuple[Callable[[float], str], int]:
+    """The fullest way of writing a number that fits every cell, and the longest's length."""
+    styles: list[Callable[[float], str]] = [
+        lambda share: f"{share:.1%}".replace("100.0", "100"),
+        lambda share: f"{share:.0%}",
+        lambda share: f"{100 * share:.0f}",
+    ]
     if counts:
-        return f"{result.matrix[actual, predicted]:,}"
-    share = shares[actual, predicted]
-    return "–" if np.isnan(share) else f"{share:.1%}".replace("100.0", "100")
+        styles = ["{:,}".format, str, _abbreviated]
+    largest = int(result.matrix.max()) if counts else 1.0
+    lengths = [
+        max(len(style(value)) for value in (largest, min(largest, 999) if counts else 0.888))
+        for style in styles
+    ]
+    return next(
+        (
+            (style, length)
+            for style, length in zip(styles, lengths, strict=True)
+            if length * 7.2 <= room
+        ),
+        (styles[-1], lengths[-1]),
+    )
+
+
+def _abbreviated(count: float) -> str:
+    unit, letter = (1e6, "M") if count >= 1e6 else (1e3, "k") if count >= 1e3 else (1, "")
+    return f"{count / unit:.0f}{letter}"
 
 
 def _write_cell(ink: Ink, cell: QRectF, text: str, tag: str, size: int, colour: str) -> None:
-    choices = [text, text.replace(",", "")]
-    if text.endswith("%"):
-        choices += [f"{float(text[:-1]):.0f}%", f"{float(text[:-1]):.0f}"]
-    elif text.count(",") == 1:
-        choices.append(f"{int(choices[1]) / 1000:.0f}k")
-    text, x, y = first_to_fit(choices, cell.width() - 1, size), cell.center().x(), cell.center().y()
-    if tag and cell.height() >= 31 and cell.width() >= 24:
+    x, y, tagged = cell.center().x(), cell.center().y(), bool(tag) and cell.height() >= 31
+    if tagged and cell.width() >= 24:
         words = first_to_fit([_LONG_TAGS[tag], tag], cell.width() - 6)
         y -= 7
         ink.text(x, y + size / 2 + 8 + size / 12, words, colour=colour, align="centre")
-    ink.text(
-        x, y, text, size=size, bold=bool(tag) and cell.height() >= 31, colour=colour, align="centre"
-    )
+    text = first_to_fit([text], cell.width() + 2, size, tagged)
+    ink.text(x, y, text, size=size, bold=tagged, colour=colour, align="centre")
 
 
 def _draw_margins(

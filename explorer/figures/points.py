@@ -52,7 +52,8 @@ def draw_points(ink: Ink, plot: Plot, analysis: Analysis, bag: insights.Bag | No
     grid = maps.Grid(plot.box, int(plot.rect.width()), int(plot.rect.height()))
     layer, shown = stand_in(analysis.cache, _layer, cloud, grid)
     if layer.pixels is not None:
-        draw_pixels(ink, plot, layer.pixels, shown.box, smooth=True)
+        draw = partial(draw_pixels, plot=plot, pixels=layer.pixels, box=shown.box, smooth=True)
+        draw_cached(ink, plot.rect, (layer, grid), draw)
     else:
         draw = partial(_draw_markers, layer, cloud, plot)
         draw_cached(ink, plot.rect.adjusted(-6, -6, 6, 6), (layer, grid), draw)

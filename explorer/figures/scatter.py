@@ -10,7 +10,7 @@ from explorer.figures.gain_strips import STRIP, draw_gain
 from explorer.figures.ink import BODY, LINE, TITLE, Ink, width_of
 from explorer.figures.parts import HEAD, PAD, below, columns, heading, legend, legend_rows, message
 from explorer.figures.plot import Plot, axes
-from explorer.figures.points import draw_points, draw_rings
+from explorer.figures.points import MOST_MARKERS, MOST_VECTORS, draw_points, draw_rings
 from model.errors import InputError
 from model.formula import decimal
 from model.workspace import insights, maps
@@ -58,7 +58,12 @@ def draw_scatter(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
 def _header(ink: Ink, rect: QRectF, analysis: Analysis) -> QRectF:
     document, body = analysis.document, heading(ink, rect, "Data")
     right, y = rect.right() - max(ink.reserved, PAD), rect.top() + HEAD / 2 + 1
-    if _shows_member(analysis):
+    if (
+        len(analysis.sample.data) > (MOST_MARKERS if ink.live else MOST_VECTORS)
+        and not analysis.view.zoom
+    ):
+        keys = []
+    elif _shows_member(analysis):
         keys = [("out of bag", False, 0.25), ("drawn; larger if more often", False, 1)]
     elif analysis.sample.test.any() and not analysis.covers("test"):
         keys = [("test", True, 1), ("train", False, 1)]
@@ -71,6 +76,15 @@ def _header(ink: Ink, rect: QRectF, analysis: Analysis) -> QRectF:
         ink.painter.setOpacity(1)
         right -= 15
     left = body.left() + width_of("Data", TITLE, True) + 22
+    column = analysis.sample.data.label_name
+    if column != "class" and not any(
+        len(name) > 2 and name[0].isalpha() for name in document.classes
+    ):
+        # Classes called 0 and 1 mean nothing without their column's name.
+        left += (
+            ink.text(left, y, column, size=BODY, colour=ink.theme.muted, room=(right - left) / 3)
+            + 10
+        )
     if sum(width_of(name, BODY) + 30 for name in document.classes) - 14 <= right - left:
         legend(
             ink, QRectF(left, y - LINE / 2, right - left, LINE), document.classes, document.colours
@@ -101,7 +115,7 @@ def _draw_plane(ink: Ink, body: QRectF, analysis: Analysis) -> None:
             "Nothing here yet. Drag on the plot to paint points of the chosen class.",
         )
         return
-    tree, bag, lines = None, None, None
+    tree, bag = None, None
     # The points stay on show while a model is being grown, though its old regions do not.
     if _has_model(analysis):
         if surface:
@@ -111,8 +125,12 @@ def _draw_plane(ink: Ink, body: QRectF, analysis: Analysis) -> None:
         else:
             tree, bag = analysis.tree, insights.bag(analysis) if member else None
             regions.draw_leaves(ink, plot, analysis, tree)
-            lines = regions.draw_lines(ink, plot, tree.splits)
-    draw_points(ink, plot, analysis, bag)
+    # Markers go over the lines, so that none is hidden; a dense cloud would hide the lines.
+    if dense := len(data) > MOST_MARKERS:
+        draw_points(ink, plot, analysis, bag)
+    lines = regions.draw_lines(ink, plot, tree.splits) if tree else None
+    if not dense:
+        draw_points(ink, plot, analysis, bag)
     if tree and lines:
         selected = analysis.node if ink.live and not view.side_by_side else None
         lit = ink.pointer.leaves[:50] if ink.pointer and not view.side_by_side else ()

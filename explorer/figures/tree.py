@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -21,6 +22,7 @@ from model.workspace.working import CRITERION_NAMES, axis_names, rule_parts
 
 SLOT = QSizeF(196, 116)
 """The room in which a node says everything."""
+_MOST_BARS = 1_600
 
 
 @dataclass(frozen=True)
@@ -128,16 +130,18 @@ def _draw_levels(diagram: _Diagram, plot: Plot) -> None:
             (np.maximum(xs[nodes], ends) > rect.left() - slot)
             & (np.minimum(xs[nodes], ends) < rect.right() + slot)
         ]
-        if diagram.ink.live:
-            seen = seen[:: int(len(seen) * 5 / rect.width()) + 1]
+        if diagram.ink.live and slot < 30:  # too many to tell apart: each stands for its neighbours
+            thinning = int(len(seen) / max(_MOST_BARS * stride / (last - first), 24)) + 1
+            seen, slot = seen[::thinning], min(slot * thinning, max(slot, 14))
         size = QSizeF(max(slot - min(10, slot / 5), 2), max(box_height, 2))
-        rows.append((seen, top + depth * pitch, size, depth > first and stride == 1))
-    for nodes, y, size, has_parents in rows:
-        if has_parents:
-            _draw_branches(diagram, nodes, xs, y - pitch + size.height(), y, _is_tiny(size))
+        if _is_tiny(size):
+            size.setHeight(min(size.height(), 12))
+        rows.append((seen, top + depth * pitch, size))
+    for (_, above, parents_size), (nodes, y, size) in pairwise(rows if stride == 1 else []):
+        _draw_branches(diagram, nodes, xs, above + parents_size.height(), y, _is_tiny(size))
     cards = [
         (node, QRectF(x - size.width() / 2, y, size.width(), size.height()))
-        for nodes, y, size, _ in rows
+        for nodes, y, size in rows
         for node, x in zip(nodes.tolist(), xs[nodes].tolist(), strict=True)
     ]
     diagram.ink.hits += [Hit(card, "node", node) for node, card in cards]
@@ -149,7 +153,7 @@ def _draw_levels(diagram: _Diagram, plot: Plot) -> None:
 
 def _is_tiny(size: QSizeF) -> bool:
     """Too small for any text."""
-    return size.height() < 17 or size.width() < 30
+    return size.height() < 17 or size.width() < 36
 
 
 def _draw_branches(

@@ -82,7 +82,7 @@ class Panel(QWidget):
         self._drawn: object = None
         self._theme_drawn: object = None
         self._waiting_since = 0.0
-        self._ringed = False
+        self._ringed = self._lacking = False
         self._veil_timer = QTimer(self, singleShot=True, interval=round(_VEIL_AFTER * 1000) + 10)
         self._veil_timer.timeout.connect(self.update)
 
@@ -183,10 +183,17 @@ class Panel(QWidget):
 
     def bring_up_to_date(self) -> None:
         """Redraw the picture if anything that it shows has changed."""
-        if self._drawn == (inputs := self._inputs()) or self.store.closed:
+        if self._drawn == self._inputs() or self.store.closed:
             return
-        self._drawn = inputs
-        self._place_children()
+        postponed = self.store.cache.postponed
+        try:
+            self._place_children()
+            self._redraw()
+        finally:
+            self._lacking = self.store.cache.postponed > postponed
+            self._drawn = self._inputs()
+
+    def _redraw(self) -> None:
         ratio, theme = self.devicePixelRatioF(), self.appearance.theme
         if self._spare.size() != self.size() * ratio:
             self._spare = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
@@ -235,10 +242,10 @@ class Panel(QWidget):
     def _inputs(self) -> object:
         store, look = self.store, self.appearance
         view = [value for name, value in vars(store.view).items() if name not in self.IGNORES]
-        shown = (store.document, view, store.arrivals, store.playing)
+        shown = (store.document, view, store.playing)
         lit = store.lit if self.NAME in ("scatter", "tree", "roc") else ()
         # A picture that lacks something must ask again in each generation, or its job is dropped.
-        asking = store.cache.generation if store.cache.busy else None
+        asking = store.cache.generation if self._lacking else None
         return (
             *shown,
             lit,

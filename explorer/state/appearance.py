@@ -19,11 +19,11 @@ class Appearance(QObject):
         self.presenting = False
         self._fit = 1.0
         hints = QGuiApplication.styleHints()
-        hints.colorSchemeChanged.connect(self._system_changed)
-        hints.accessibility().contrastPreferenceChanged.connect(self._system_changed)
+        hints.colorSchemeChanged.connect(self._follow_theme)
+        hints.accessibility().contrastPreferenceChanged.connect(self._follow_theme)
+        self.theme = self._chosen_theme()
 
-    @property
-    def theme(self) -> Theme:
+    def _chosen_theme(self) -> Theme:
         if self.choice in THEMES:
             return THEMES[self.choice]
         hints = QGuiApplication.styleHints()
@@ -39,7 +39,7 @@ class Appearance(QObject):
     def choose_theme(self, name: str) -> None:
         self.choice = name
         settings().setValue("theme", name)
-        self.changed.emit()
+        self._follow_theme()
 
     def step_zoom(self, steps: int) -> None:
         """No steps returns to the normal size."""
@@ -56,5 +56,6 @@ class Appearance(QObject):
             self._fit, self.presenting = fit, presenting
             self.changed.emit()
 
-    def _system_changed(self) -> None:
+    def _follow_theme(self) -> None:
+        self.theme = self._chosen_theme()
         self.changed.emit()

@@ -43,6 +43,8 @@ class Background(Cache):
         self._running: dict[Work[..., Any], _Running] = {}
         self._failures: dict[tuple[Work[..., Any], Inputs], str] = {}
         self._waited = 0.0
+        self.postponed = 0
+        """How many times `Pending` has been raised."""
         jobs.ticked.connect(self._cancel_unwanted)
 
     @property
@@ -72,6 +74,7 @@ class Background(Cache):
             self._waited += time.monotonic() - began
             if not ready:
                 running.late = True
+                self.postponed += 1
                 raise Pending(item.doing)
         result: T = self._results[item][inputs][0]
         return result

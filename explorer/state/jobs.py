@@ -9,13 +9,16 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from explorer.state import memory
 from model.errors import InputError
 from model.progress import Cancelled, Progress
 
 T = TypeVar("T")
 Failure = InputError | Cancelled
-PATIENCE = 0.04
+PATIENCE = 0.03
 """How long the window waits for work before carrying on without it."""
+_HEAVY = 0.08
+"""Work that takes longer has probably left much freed memory behind."""
 
 
 @dataclass(eq=False)
@@ -46,6 +49,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.tasks: list[Task] = []
+        memory.share_one_heap()
         self._pool = ThreadPoolExecutor(16, "job")
         self._timer = QTimer(self, interval=8)
         self._timer.timeout.connect(self._collect)
@@ -72,6 +76,8 @@ class Jobs(QObject):
             return False
         if task in self.tasks:
             self.tasks.remove(task)
+            if task.age > _HEAVY:
+                self._pool.submit(memory.give_back)
             self._deliver(task)
         return True
 

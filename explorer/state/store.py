@@ -13,7 +13,7 @@ from model.errors import InputError
 from model.progress import Progress
 from model.trees.forest import Forest, ForestSettings
 from model.workspace import fitting
-from model.workspace.analysis import Analysis
+from model.workspace.analysis import LARGE, Analysis
 from model.workspace.cache import Inputs, Pending
 from model.workspace.document import Document
 from model.workspace.history import History
@@ -40,7 +40,7 @@ class Store(QObject):
     def __init__(self, document: Document, view: View, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.jobs = Jobs(self)
-        self.cache = Background(self.jobs, self._result_arrived, self._job_interrupted)
+        self.cache = Background(self.jobs, self.announce, self._job_interrupted)
         self.history = History(document)
         self.analysis = Analysis(document, view, self.cache)
         self.source_path: Path | None = None
@@ -48,8 +48,6 @@ class Store(QObject):
         self.tool: Tool | None = None
         self.lit: tuple[int, ...] = ()
         """Leaves under the pointer."""
-        self.arrivals = 0
-        """How many results have come in late."""
         self.playing = False
         """Whether an animation is running."""
         self.closed = False
@@ -227,6 +225,10 @@ class Store(QObject):
     def _show(self, document: Document, view: View | None = None) -> None:
         if document is not self.document:
             self.lit = ()
+        old = self.document.sample
+        if old and old is not document.sample and len(old.data) > LARGE:
+            old.shed()
+            self.cache.clear()
         if self.tool and self.tool.label >= len(document.classes):
             self.tool = Tool(self.tool.kind)
         if document.sample is None or document.blind:
@@ -234,10 +236,6 @@ class Store(QObject):
         view = view or _carried_over(self.view, self.document, document)
         self.analysis = Analysis(document, view, self.cache)
         self.cache.forgive()
-        self.announce()
-
-    def _result_arrived(self) -> None:
-        self.arrivals += 1
         self.announce()
 
     def _job_interrupted(self, inputs: Inputs, partial: object, wanted: bool) -> None:

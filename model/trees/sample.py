@@ -51,6 +51,15 @@ class Sample:
         """Build now what would otherwise be built on first use."""
         _ = self.train, self.held_out, self.rising, self.ranked
 
+    @property
+    def is_prepared(self) -> bool:
+        return "ranked" in vars(self)
+
+    def shed(self) -> None:
+        """Free all that `prepare` built, which is three times the size of the data."""
+        for name in ("ranked", "rising", "order", "held_out", "train"):
+            vars(self).pop(name, None)
+
     def ranked_in(self, splits: Splits, node: int, axis: int) -> Ints:
         """The node's training rows from `ranked`, sorted on the axis."""
         inside = splits.holds(node, self.train.points)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from model.arrays import Ints
 from model.caching import cached
 from model.errors import InputError
@@ -21,6 +23,8 @@ from model.workspace.document import Document
 from model.workspace.tree_edits import sample_of
 from model.workspace.view import Cover, View
 
+LARGE = 50_000
+"""More rows than this are sorted in the background, and freed once they are not on show."""
 ROW_NAMES: dict[Scored, str] = {
     "test": "test set",
     "train": "training set",
@@ -36,7 +40,7 @@ def judged(job: Job, ranking: Ranking, threshold: float | None) -> Evaluation:
     return judge(ranking, threshold)
 
 
-@work("Searching for the best split", keep=1)
+@work("Searching for the best split", keep=0)
 def _search(job: Job, sample: Sample, trail: "_Trail", growth: Growth) -> Search:
     return search(sample, trail.splits, trail.node, growth)
 
@@ -71,6 +75,8 @@ class Analysis:
     @property
     def sample(self) -> Sample:
         sample = sample_of(self.document)
+        if len(sample.data) > LARGE and not sample.is_prepared:
+            self.cache.get(fitting.prepared, sample)
         if self.resampling and len(sample.train):
             return self.cache.get(fitting.resampled, sample, self.view.resample)
         return sample
@@ -94,7 +100,7 @@ class Analysis:
             return "only a forest leaves rows out"
         if scored == "oob" and not document.forest.bootstrap:
             return "bootstrap is off, so no tree leaves a row out"
-        if scored == "cv" and len(document.sample.train) < document.folds:
+        if scored == "cv" and np.count_nonzero(~document.sample.test) < document.folds:
             return "fewer training rows than folds"
         return None
 
@@ -166,7 +172,7 @@ class Analysis:
     @property
     def search(self) -> Search:
         """Every split of the selected node of the user's tree."""
-        splits = self.splits
+        splits = self.counted.tree.splits
         node = splits.find(self.view.selected)
         trail = _Trail(tuple(splits.boxes[node].tolist()), splits, node)
         growth = replace(self.document.growth, max_depth=None)

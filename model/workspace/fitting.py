@@ -38,12 +38,19 @@ class Validated:
     fold: Ints
 
 
+@work("Sorting the points", keep=0)
+def prepared(job: Job, sample: Sample) -> None:
+    sample.prepare()
+
+
 @work("Drawing a bootstrap sample")
 def resampled(job: Job, sample: Sample, seed: int) -> Sample:
     """The same test rows, beside a bootstrap of the training rows."""
     drawn = np.searchsorted(sample.data.rows, studies.resampled(sample.train, seed).rows)
     chosen = np.sort(np.append(drawn, np.flatnonzero(sample.test)))
-    return Sample(sample.data.subset(chosen), sample.test[chosen])
+    result = Sample(sample.data.subset(chosen), sample.test[chosen])
+    result.prepare()
+    return result
 
 
 @work("Growing the tree")
@@ -60,7 +67,9 @@ def grown_to_size(job: Job, sample: Sample, size: int, growth: Growth) -> Splits
 def counted(job: Job, sample: Sample, splits: Splits, criterion: Criterion) -> Counted:
     since = job.earlier.tally if job.earlier and job.earlier.sample is sample else None
     counts = tally(sample, splits, since)
-    return Counted(sample, counts, Tree(splits, counts.train, sample.data.classes, criterion))
+    return Counted(
+        sample, counts, _ready(Tree(splits, counts.train, sample.data.classes, criterion))
+    )
 
 
 @work("Growing the forest", keep=1)
@@ -77,7 +86,7 @@ def first_trees(job: Job, whole: Forest, count: int) -> Forest:
 
 @work("Reading a member tree", keep=1)
 def member(job: Job, whole: Forest, index: int) -> Tree:
-    return whole.trees[index]
+    return _ready(whole.trees[index])
 
 
 @work("Scoring the tree", quick=lambda fitted, _: fitted.tally.train.size < 5 * FEW)
@@ -137,6 +146,12 @@ def reversed_scores(job: Job, outputs: Outputs) -> Outputs:
 @work("Ranking the scores", keep=3, quick=lambda outputs, _: len(outputs.actual) < FEW)
 def ranking(job: Job, outputs: Outputs, positive: int) -> Ranking:
     return Ranking(outputs, positive).prepare()
+
+
+def _ready(tree: Tree) -> Tree:
+    """Fill in what drawing will ask for, which in a large tree would hold up the window."""
+    _ = tree.shares, tree.gains, tree.splits.boxes, tree.splits.depth, tree.splits.leaves
+    return tree
 
 
 def rows_of(sample: Sample, scored: Scored) -> Dataset:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from model.workspace.document import Document
 
 MOST_STEPS = 500
-MOST_ROWS = 6_000_000
+MOST_ROWS = 4_000_000
 """Older steps are forgotten once the distinct datasets in the history hold this many rows."""
 
 
@@ -49,5 +49,5 @@ class History:
             self._done.append(self._undone.pop())
 
     def _rows(self) -> int:
-        samples = {step.document.sample for step in self._done}
-        return sum(len(sample.data) for sample in samples if sample)
+        samples = (step.document.sample for step in self._done)
+        return sum(map(len, {sample.data for sample in samples if sample}))

@@ -14,6 +14,7 @@ from sklearn.metrics import confusion_matrix, roc_curve
 from sklearn.tree import DecisionTreeClassifier
 
 import explorer
+from explorer.app import favour_the_window
 from model import Dataset
 from model.trees.compiled import warm_up
 from model.trees.growing import Growth
@@ -29,6 +30,7 @@ FRAMES = 120
 def open_points(shape, rows):
     """A driver for a 1280×720 window that holds generated points."""
     warm_up()
+    favour_the_window()
     driver = Driver(explorer.launch([]))
     driver.window.resize(1280, 720)
     data = Dataset.from_arrays(*make_shape(shape, rows))

@@ -1,0 +1,136 @@
+"""Every other feature through the window: time to finish, longest stall, and peak memory."""
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import psutil
+from PySide6.QtCore import QEventLoop, QPointF, QTimer
+
+import explorer
+from explorer.app import favour_the_window, load_kernels
+from explorer.state.store import Tool
+from model.trees.forest import ForestSettings
+from model.trees.growing import Growth
+from model.workspace import comparing
+from tests.benchmarks.timing import make_shape
+from tests.window.driver import Driver
+
+
+class Stopwatch(Driver):
+    """Runs the real event loop, and notes how late a 2 ms timer ever is."""
+
+    stall = memory = last = 0.0
+
+    def settle(self):
+        loop, timer, calm = QEventLoop(), QTimer(interval=2), []
+
+        def tick():
+            now = time.perf_counter()
+            self.stall, self.last = max(self.stall, now - (self.last or now)), now
+            self.memory = max(self.memory, psutil.Process().memory_info().rss)
+            calm[:] = [] if self.store.jobs.tasks else [*calm, now]
+            if len(calm) == 2:
+                loop.quit()
+
+        timer.timeout.connect(tick)
+        timer.start()
+        loop.exec()
+        return self
+
+    def measure(self, act):
+        self.stall, self.memory, self.last = 0.0, 0.0, time.perf_counter()
+        start = self.last
+        act()
+        self.settle()
+        return (
+            f"{time.perf_counter() - start:.2f} | {self.stall * 1000:.0f} | {self.memory / 1e6:.0f}"
+        )
+
+
+def features(app, path):
+    store, trigger = app.store, app.window.commands.trigger
+
+    def hover():
+        panel, at = app.panels["scatter"], app.at(0.3, 0.3)
+        panel.tip(app.move("scatter", at).panels["scatter"].hit_at(at), at)
+
+    def paint():
+        store.use_tool(Tool("brush"))
+        app.settle().drag("scatter", app.at(2, 2), app.at(2, 2) + QPointF(30, 0))
+        store.use_tool(None)
+
+    def close_dialog():
+        app.settle().dialog.reject()
+
+    def grow(depth):
+        return lambda: store.change("Grow", splits=None, growth=Growth(max_depth=depth))
+
+    yield "Open the CSV", lambda: app.window.opener.open_path(path)
+    yield "Add a split", lambda: app.double_click("scatter", app.at(0.1, 0.1))
+    yield "Best split", lambda: trigger("tree.best")
+    yield "Nudge", lambda: app.panels["scatter"].arrow(1, 0, shift=False)
+    yield "Grow to depth 6", grow(6)
+    yield "Select a node", lambda: app.click_on("tree", "node", 1)
+    yield "Hover a point", hover
+    yield "Ring all mistakes", lambda: trigger("score.mistakes")
+    store.look(mistakes=False)
+    yield "Step the search", lambda: trigger("tree.step")
+    store.look(stepping=False, sweep=None)
+    yield "Enlarge the metrics", lambda: trigger("enlarge.metrics")
+    trigger("view.all")
+    yield "Best pairs", lambda: (trigger("data.pairs"), close_dialog())
+    yield "Another column", lambda: app.window.opener.use_columns("Change columns", y=2)
+    yield "Undo", store.undo
+    yield "Reshuffle", lambda: trigger("data.reshuffle")
+    yield "Cross-validate", lambda: store.change("Score", scored="cv")
+    store.undo()
+    yield "Error against depth", lambda: trigger("detail.depth")
+    trigger("detail.depth")
+    yield "Paint a stroke", paint
+    store.undo()
+    yield "Grow the full tree", grow(None)
+    yield "Zoom the full tree", lambda: app.scroll("tree", app.panels["tree"].plot.rect.center(), 8)
+    yield "Move a split of the full tree", lambda: app.panels["scatter"].arrow(1, 0, shift=False)
+    yield "Pin it", lambda: store.edit("Pin", lambda analysis, _: comparing.pin(analysis, "full"))
+    yield "Grow 100 trees", lambda: store.change("Grow", model="forest", forest=ForestSettings())
+    yield "Zoom the forest", lambda: app.scroll("scatter", app.at(0, 0), 2)
+    yield "Probe the forest", lambda: store.look(probe=(0.1, 0.1), detail="probe")
+    yield "Gallery", lambda: trigger("detail.gallery")
+    yield "Show a member", lambda: app.click_on("detail", "member", 2)
+    store.look(member_on_scatter=False)
+    yield "Error against trees", lambda: trigger("detail.trees")
+    yield "Compare", lambda: trigger("detail.compare")
+
+
+def time_features(rows):
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["FOREST_EXPLORER_HOME"] = folder
+        path, (points, labels) = Path(folder) / "points.csv", make_shape("noisy", rows)
+        with path.open("w") as file:
+            file.write("a,b,c,class\n")
+            for (x, y), label in zip(points, labels, strict=True):
+                file.write(f"{x:.6f},{y:.6f},{x * y:.4f},{'pq'[label]}\n")
+        del points, labels
+        app = Stopwatch(explorer.launch([]))
+        load_kernels(app.window)
+        app.settle()
+        print(f"\n| {rows:,} rows | Seconds | Longest stall, ms | Memory, MB |\n|---|--:|--:|--:|")
+        for name, act in features(app, path):
+            app.settle()
+            print(f"| {name} | {app.measure(act)} |", flush=True)
+        app.window.close_without_asking()
+
+
+def run(sizes=(1_000, 100_000, 1_000_000)):
+    favour_the_window()
+    for rows in sizes:
+        time_features(rows)
+
+
+if __name__ == "__main__":
+    run(*[[int(size) for size in sys.argv[1:]]] if sys.argv[1:] else ())
