@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainterPath
 from explorer.figures.ink import BODY, SMALL, Hit, Ink, first_to_fit, shortened, width_of
 from explorer.figures.parts import HEAD, heading, share_bar
 from explorer.figures.plot import UNIT, Plot
-from explorer.figures.tree_layout import Layout, lay_out, spread
+from explorer.figures.tree_layout import Layout, lay_out, level_places, spread
 from model.arrays import Floats, Ints
 from model.formula import decimal
 from model.trees.tree import Tree
@@ -104,41 +104,35 @@ def node_summary(analysis: Analysis, node: int) -> str:
 
 def _draw_levels(diagram: _Diagram, plot: Plot) -> None:
     layout, rect, splits = diagram.layout, plot.rect, diagram.tree.splits
-    count = len(layout.levels)
-    width, height = 1 / plot.per_pixel(0), 1 / plot.per_pixel(1)
-    tallest = 72 + 15 * (diagram.bag is not None)
-    box_height = min(height / (count + 0.42 * (count - 1)), tallest)
-    pitch = min((height - box_height - 4) / max(count - 1, 1), box_height + 100)
-    top = plot.y(1.0) + (height - pitch * (count - 1) - box_height) / 2
-    first = max(int((rect.top() - top) / pitch) - 1, 0) if count > 1 else 0
-    last = min(int((rect.bottom() - top) / pitch) + 2, count) if count > 1 else 1
-    # Levels under two pixels apart are thinned, so that a very deep tree still draws quickly.
-    stride = int(2 / pitch) + 1 if diagram.ink.live and count > 1 else 1
+    width, live = 1 / plot.per_pixel(0), diagram.ink.live
+    tops, heights = level_places(
+        len(layout.levels), 1 / plot.per_pixel(1), 72 + 15 * (diagram.bag is not None)
+    )
+    tops += plot.y(1.0)
+    first, last = np.searchsorted(tops, [rect.top(), rect.bottom()]).tolist()
+    depths = np.arange(max(first - 1, 0), min(last + 1, len(tops)))
+    if live:  # levels under two pixels apart are thinned, so that a very deep tree draws quickly
+        depths = depths[np.diff(tops[depths] // 2, prepend=-np.inf) > 0]
     xs = plot.x(layout.across)
-    narrowing = min(width / (layout.leaves * SLOT.width()), 1)
+    narrow = max(min(width / layout.leaves, SLOT.width()), 14)
     rows = []
-    for depth in range(first, last, stride):
-        nodes = layout.levels[depth]
-        slot = min(
-            SLOT.width() if box_height >= 17 else max(SLOT.width() * narrowing, 14),
-            width / len(nodes),
-        )
-        if stride == 1:
+    for depth in depths.tolist():
+        nodes, height = layout.levels[depth], float(heights[depth])
+        slot = min(SLOT.width() if height >= 17 else narrow, width / len(nodes))
+        if height >= 2:
             xs[nodes] = plot.x(spread(layout.across[nodes], slot / width))
-        ends = xs[splits.parent[nodes]] if depth else xs[nodes]
-        seen = nodes[
-            (np.maximum(xs[nodes], ends) > rect.left() - slot)
-            & (np.minimum(xs[nodes], ends) < rect.right() + slot)
-        ]
-        if diagram.ink.live and slot < 30:  # too many to tell apart: each stands for its neighbours
-            thinning = int(len(seen) / max(_MOST_BARS * stride / (last - first), 24)) + 1
+        ends = np.sort([xs[nodes], xs[splits.parent[nodes]] if depth else xs[nodes]], axis=0)
+        seen = nodes[(ends[1] > rect.left() - slot) & (ends[0] < rect.right() + slot)]
+        if live and slot < 30:  # too many to tell apart: each stands for its neighbours
+            thinning = int(len(seen) / max(_MOST_BARS / len(depths), 8)) + 1
             seen, slot = seen[::thinning], min(slot * thinning, max(slot, 14))
-        size = QSizeF(max(slot - min(10, slot / 5), 2), max(box_height, 2))
+        size = QSizeF(max(slot - min(10, slot / 5), 2), max(height, 2))
         if _is_tiny(size):
             size.setHeight(min(size.height(), 12))
-        rows.append((seen, top + depth * pitch, size))
-    for (_, above, parents_size), (nodes, y, size) in pairwise(rows if stride == 1 else []):
-        _draw_branches(diagram, nodes, xs, above + parents_size.height(), y, _is_tiny(size))
+        rows.append((seen, float(tops[depth]), size))
+    for (_, above, parents_size), (nodes, y, size) in pairwise(rows):
+        if y - above - parents_size.height() > 1:
+            _draw_branches(diagram, nodes, xs, above + parents_size.height(), y, _is_tiny(size))
     cards = [
         (node, QRectF(x - size.width() / 2, y, size.width(), size.height()))
         for nodes, y, size in rows

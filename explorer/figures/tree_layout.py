@@ -8,6 +8,8 @@ from model.arrays import Floats, Ints, Mask
 from model.trees.splits import Splits
 from model.workspace.cache import FEW, Job, work
 
+_ONE_LINE = 19.0
+
 
 @dataclass(frozen=True, eq=False)
 class Layout:
@@ -48,3 +50,18 @@ def spread(ideal: Floats, gap: float) -> Floats:
     even = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
     places: Floats = even.clip(0, max(1 - gap * len(ideal), 0)) + offsets
     return places
+
+
+def level_places(count: int, height: float, tallest: float) -> tuple[Floats, Floats]:
+    """The top and the height of each level's nodes. In a tree too deep for any to hold text, the
+    first few levels take the room for one line each."""
+    gap = 0.42
+    box = min(height / (count + gap * (count - 1)), tallest)
+    if box >= _ONE_LINE:
+        pitch = min((height - box - 4) / max(count - 1, 1), box + 100)
+        start = (height - pitch * (count - 1) - box) / 2
+        return start + pitch * np.arange(count, dtype=float), np.full(count, float(box))
+    readable = min(int(height * 0.36 / (_ONE_LINE * (1 + gap))), 5, count - 1)
+    pitches = np.full(count, _ONE_LINE * (1 + gap))
+    pitches[readable:] = (height - 2 - pitches[:readable].sum()) / (count - readable)
+    return 2 + np.cumsum(pitches) - pitches, pitches / (1 + gap)

@@ -89,7 +89,7 @@ def _sheet(theme: Theme, scale: float) -> str:
         background: transparent; border-color: transparent; font-size: {px(SMALL)};
         padding: {px(2)} {px(6)};
     }}
-    QPushButton[look="quiet"][drops="true"] {{ padding-left: 0; padding-right: {px(17)}; }}
+    QPushButton[look="quiet"][drops="true"] {{ padding-left: 0; padding-right: {px(21)}; }}
     QPushButton[look="ghost"] {{ padding: {px(2)} {px(1)}; }}
     QPushButton:hover, QPushButton[look]:hover {{ border-color: {theme.line}; }}
     QPushButton:focus, QPushButton[look]:focus {{ border-color: {theme.accent}; }}

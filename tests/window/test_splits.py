@@ -169,8 +169,8 @@ def test_a_large_tree_collapses_and_zooms_until_it_can_be_read(launch, table):
     rows = np.column_stack([random.normal(size=(12_000, 2)), random.integers(0, 2, 12_000)])
     app = launch(table(["a", "b", "class"], rows.tolist())).key("Shift+G").fill()
     assert len(app.store.analysis.splits) > 5000
-    assert not rules(app)
-    assert rules(app.scroll("tree", app.panels["tree"].plot.rect.center(), 30))
+    assert 0 < len(rules(app)) < 8  # only the first levels have room for text
+    assert "gain" in app.scroll("tree", app.panels["tree"].plot.rect.center(), 30).text("tree")
     app.key("Home").key("Space", "tree")
     assert [hit.value for hit in app.panels["tree"].hits if hit.kind == "node"] == [0]
 
