@@ -25,6 +25,7 @@ from model.files import same_file
 from model.workspace import data_edits, opening
 from model.workspace.document import Document
 from model.workspace.opening import Wanted
+from model.workspace.score_edits import rejudged, seems_backwards
 from model.workspace.view import View
 
 T = TypeVar("T")
@@ -53,6 +54,8 @@ class Opener:
         view: View | None = None,
         path: Path | None = None,
         then: Callable[[], None] | None = None,
+        *,
+        typed: bool = False,
     ) -> None:
         """Replace the open work, after asking if any of it is unsaved."""
         self._requests += 1
@@ -65,10 +68,15 @@ class Opener:
                 view or first_view(document),
                 None if saved else path,
                 path if saved else None,
+                dirty=typed,
             )
             if path:
                 self._keeper.remember(path)
             self._point_out_twins()
+            if document.source.roles and not saved:
+                store.with_analysis(
+                    "Checking the scores", lambda a, _: seems_backwards(a), self._point_out_scores
+                )
             if then:
                 then()
 
@@ -195,7 +203,7 @@ class Opener:
         def failed(refusal: InputError) -> None:
             if isinstance(refusal, Doubt):
                 self._preview(read, path, columns, str(refusal))
-            elif path is None or path.is_file():
+            elif path is None or (path.is_file() and path.stat().st_size):
                 self._notice.tell(
                     str(refusal),
                     "Import preview…",
@@ -235,8 +243,21 @@ class Opener:
         if document.source.choice and (twins := case_twins(document.classes)):
             listed = "; ".join(" and ".join(group) for group in twins[:3])
             text = f"Some classes differ only in case: {listed}."
-            self._notice.tell(text, "Merge them", self._merge_twins)
+            self._notice.tell(text, "Merge them", self.merge_twins)
 
-    def _merge_twins(self) -> None:
+    def _point_out_scores(self, backwards: bool) -> None:
+        store, document = self._store, self._store.document
+        if backwards and document.source.roles:
+            other = 1 - document.positive
+            read_as, instead = document.classes[document.positive], document.classes[other]
+            self._notice.tell(
+                f"High scores are read as meaning {read_as}, but they rank worse than guessing.",
+                f"They mean {instead}",
+                lambda: store.commit(
+                    "Reverse the scores", rejudged(store.document, scores_for=other)
+                ),
+            )
+
+    def merge_twins(self) -> None:
         if self._store.document.source.choice:
             self.use_columns("Merge classes", merge_case=True)

@@ -121,10 +121,10 @@ class Window(QMainWindow):
         name = store.workspace_path.name if store.workspace_path else store.document.source.name
         self.setWindowTitle(f"{name}{' •' * store.dirty} – {NAME}".replace("[*]", "[*][*]"))
         self.commands.sync()
-        self.toolbar.sync(room)
+        self.toolbar.sync(room, self.width() - 16)
         self.paint_bar.sync()
         self.caption_bar.sync()
-        self.status.sync(room)
+        self.status.sync(room, presenting=self.appearance.presenting)
         self.board.sync()
 
     def _drop_old_notice(self) -> None:

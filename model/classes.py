@@ -22,6 +22,11 @@ def class_name(label: object) -> str:
     return whole[1] if whole else text
 
 
+def spoken(name: str) -> str:
+    """A class's name within a sentence, where one that is a number must not read as a count."""
+    return name if name[:1].isalpha() else f"“{name}”"
+
+
 def natural_order(names: Iterable[str]) -> tuple[str, ...]:
     """The distinct names: numbers by value, then words, with "g2" before "g10"."""
 

@@ -1,6 +1,7 @@
 """Opening, making, saving and exporting."""
 
 from dataclasses import replace
+from functools import partial
 from types import ModuleType
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from explorer.actions.record import Action, has_hints, has_points
 from explorer.dialogs import columns, listings, making, models
 from explorer.figures.catalogue import figure_of
 from explorer.state.store import Tool
-from model.data.columns import choose
+from model.data.columns import case_twins, choose
 from model.workspace import data_edits, opening
 from model.workspace.view import View
 
@@ -72,6 +73,7 @@ def _reshuffle(w: "Window") -> None:
         "Reshuffle",
         lambda a, progress: data_edits.hold_out_again(a.document, share, seed, progress),
     )
+    w.store.say("Splits that the algorithm chose are chosen again from the new training rows.")
 
 
 def _best_pairs(w: "Window") -> None:
@@ -145,7 +147,8 @@ ACTIONS = {
         "Generate…", lambda w: making.generate_data(w, w.store, w.appearance, w.opener.show)
     ),
     "data.matrix": Action(
-        "Type a Matrix…", lambda w: making.type_matrix(w, w.store, w.opener.show)
+        "Type a Matrix…",
+        lambda w: making.type_matrix(w, w.store, partial(w.opener.show, typed=True)),
     ),
     "data.paint": Action(
         "Edit Points", _toggle_painting, ("E",), has_hints, lambda w: w.store.tool
@@ -174,6 +177,11 @@ ACTIONS = {
         "Plot as Points",
         _as_points,
         enabled=lambda w: w.store.document.source.table and not has_points(w),
+    ),
+    "data.merge": Action(
+        "Merge Classes That Differ by Case",
+        lambda w: w.opener.merge_twins(),
+        enabled=lambda w: w.store.document.source.choice and case_twins(w.store.document.classes),
     ),
     "data.rows": Action("Rows Used and Skipped…", lambda w: listings.about_rows(w, w.store)),
     "data.test": Action(

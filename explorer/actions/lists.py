@@ -13,7 +13,7 @@ from explorer.widgets.controls import Item
 from model.scoring.outputs import Scored
 from model.workspace import comparing
 from model.workspace.analysis import ROW_NAMES
-from model.workspace.score_edits import rejudged
+from model.workspace.score_edits import rejudged, with_positive
 
 if TYPE_CHECKING:
     from explorer.window import Window
@@ -75,27 +75,28 @@ def _scored(w: "Window") -> Iterator[Item]:
         )
 
 
-def _rejudge(w: "Window", label: str, field: str, index: int) -> None:
-    if getattr(w.store.document, field) != index:
-        w.store.commit(label, rejudged(w.store.document, **{field: index}))
-
-
 def _positive(w: "Window") -> Iterator[Item]:
     document = w.store.document
+
+    def choose(index: int) -> None:
+        if index != document.positive:
+            w.store.commit("Change the positive class", with_positive(document, index))
+
     for index, name in enumerate(document.classes):
-        yield Item(
-            name,
-            partial(_rejudge, w, "Change the positive class", "positive", index),
-            index == document.positive,
-        )
+        yield Item(name, partial(choose, index), index == document.positive)
 
 
 def _classifiers(w: "Window") -> Iterator[Item]:
     document = w.store.document
+
+    def choose(index: int) -> None:
+        if index != document.current:
+            w.store.commit("Change the classifier", rejudged(document, current=index))
+
     for index, other in enumerate(() if document.sample else document.classifiers):
         yield Item(
             other.name,
-            partial(_rejudge, w, "Change the classifier", "current", index),
+            partial(choose, index),
             index == document.current,
         )
 

@@ -20,7 +20,7 @@ MENUS = {
         "edit.paste",
         "Data": ">Examples, data.generate, file.new, data.matrix | data.paint | >X Axis, >Y Axis,"
         ">Class Column, data.pairs | data.test, data.reshuffle | data.rows, data.preview,"
-        "data.roles, data.points",
+        "data.merge, data.roles, data.points",
         "X Axis": "list.x",
         "Y Axis": "list.y",
         "Class Column": "list.class",

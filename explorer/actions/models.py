@@ -9,7 +9,7 @@ from explorer.dialogs import models
 from model.errors import InputError
 from model.trees.forest import Combine
 from model.trees.splits import Splits
-from model.workspace import tree_edits
+from model.workspace import stepping, tree_edits
 from model.workspace.document import Document, Model
 
 if TYPE_CHECKING:
@@ -50,6 +50,16 @@ def _node_edit(
         keys,
         enabled,
     )
+
+
+def _best_split(w: "Window") -> None:
+    store, before = w.store, w.store.document
+
+    def done(found: tuple[Document, int]) -> None:
+        if store.document is before:
+            store.commit("Best split", found[0], replace(store.view, selected=found[1], sweep=None))
+
+    store.with_analysis("Finding the best split", lambda a, _: stepping.next_best_split(a), done)
 
 
 def _grow(title: str, levels: int | None, keys: tuple[str, ...] = ()) -> Action:
@@ -119,9 +129,7 @@ def _copy_member(w: "Window") -> None:
 
 
 def _side_by_side(w: "Window") -> None:
-    store, document = w.store, w.store.document
-    if not store.view.side_by_side and document.splits is not None and len(document.splits) == 1:
-        store.commit("Grow the tree", replace(document, splits=None))
+    store = w.store
     store.use_tool(None)
     store.look(
         side_by_side=not store.view.side_by_side,
@@ -143,7 +151,7 @@ def _combine(title: str, how: Combine) -> Action:
 ACTIONS = {
     "model.tree": _show_model("tree", has_points),
     "model.forest": _show_model("forest", has_hints),
-    "tree.best": _node_edit("Best Split", tree_edits.best_split, ("B",), _growable),
+    "tree.best": Action("Best Split", _best_split, ("B",), _growable),
     "tree.type": Action(
         "Type a Split…", lambda w: models.type_split(w, w.store), ("Return", "Enter"), _editable
     ),

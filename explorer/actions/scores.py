@@ -99,7 +99,7 @@ ACTIONS = {
         "Lower Scores Mean Positive",
         _reverse,
         enabled=lambda w: not has_points(w) and w.store.analysis.row_outputs.scores is not None,
-        checked=lambda w: w.store.document.lower_is_positive,
+        checked=lambda w: w.store.document.reversed,
     ),
     "score.pin": Action(
         "Pin This Model…", lambda w: models.pin_model(w, w.store), enabled=has_hints

@@ -19,6 +19,7 @@ class StatusBar(QWidget):
     def __init__(self, store: Store, actions: Actions) -> None:
         super().__init__()
         self._store, self._hint, self._said, self._said_at = store, "", "", 0.0
+        self.presenting = False
         self.line = Line()
         self.line.setAccessibleName("Status")
         self.progress = QProgressBar(textVisible=False, maximum=100)
@@ -51,7 +52,8 @@ class StatusBar(QWidget):
             self._said = ""
         self._show_line()
 
-    def sync(self, room: float) -> None:
+    def sync(self, room: float, *, presenting: bool) -> None:
+        self.presenting = presenting
         analysis, document = self._store.analysis, self._store.document
         try:
             rows = analysis.rows_text
@@ -88,6 +90,8 @@ class StatusBar(QWidget):
         analysis = self._store.analysis
         if analysis.document.scenes:
             return "Page Down and Page Up step through the scenes."
+        if self.presenting:
+            return "Keys 1 to 6 show each panel. Esc returns."
         if self._store.tool:
             return "Drag on the plot to edit points. Press Done or Esc to finish."
         if analysis.view.member_on_scatter:

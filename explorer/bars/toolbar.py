@@ -12,6 +12,7 @@ class Toolbar(QWidget):
     def __init__(self, store: Store, actions: Actions) -> None:
         super().__init__()
         self._store = store
+        self._state: object = None
         dropdown = actions.dropdown
         self.source = dropdown(
             "Data", "file.open", "", "list.examples", "", "data.generate", "file.new", "data.matrix"
@@ -62,7 +63,7 @@ class Toolbar(QWidget):
         history = [actions.button(f"edit.{name}", symbol=name) for name in ("undo", "redo")]
         self.last = [dropdown("Export", "menu.Export"), actions.button("view.present", "Present")]
         pickers = (self.source, *self.pickers.values(), self.judged)
-        row(
+        self._row = row(
             self,
             *pickers,
             8,
@@ -78,11 +79,22 @@ class Toolbar(QWidget):
             spacing=5,
         )
 
-    def sync(self, room: float) -> None:
-        """`room` is the window's width in unscaled pixels."""
-        analysis, document = self._store.analysis, self._store.document
-        sample, narrow = document.sample, room < 1150
-        most = max(int((room - (600 if narrow else 800)) / 27), 7)
+    def sync(self, room: float, width: int) -> None:
+        """`room` is the window's width in unscaled pixels, and `width` this bar's in real ones."""
+        document = self._store.document
+        state = (
+            room,
+            width,
+            document.source,
+            document.model,
+            document.classifiers,
+            document.current,
+        )
+        if state == self._state:
+            return
+        self._state = state
+        analysis, sample = self._store.analysis, document.sample
+        most = max(int((room - 800) / 27), 8)
         self.source.show_text(document.source.name, most + 4)
         if sample:
             for (role, picker), name in zip(
@@ -93,7 +105,7 @@ class Toolbar(QWidget):
             self.judged.show_text(analysis.model_name, 2 * most)
         typed = not document.source.total_rows
         for widgets, shown in (
-            (self.pickers.values(), document.source.choice is not None and room > 760),
+            (self.pickers.values(), document.source.choice is not None),
             ([self.judged], sample is None and len(document.classifiers) > 1),
             (self.models, sample is not None),
             (self.for_tree, sample is not None and not analysis.in_forest),
@@ -102,9 +114,20 @@ class Toolbar(QWidget):
             (self.for_scores[1:], sample is None and document.source.table is not None),
             (
                 [self.compare],
-                len(document.classifiers) > (sample is None) and (sample is None or not narrow),
+                len(document.classifiers) > (sample is None),
             ),
-            (self.last, not narrow or sample is None),
+            (self.last, True),
         ):
             for widget in widgets:
                 widget.setVisible(shown)
+        # What does not fit is still in the menus.
+        for widget in (
+            self.compare,
+            self.last[0],
+            self.pickers["class"],
+            self.last[1],
+            *self.pickers.values(),
+        ):
+            self._row.invalidate()
+            if self._row.sizeHint().width() > width:
+                widget.hide()

@@ -83,7 +83,7 @@ def _ask_where(
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(filters))
-    if origin := store.workspace_path or store.source_path:
+    if origin := store.exported_path or store.workspace_path or store.source_path:
         dialog.setDirectory(str(origin.parent))
     stem = re.sub(r"\W+", "-", Path(store.document.source.name).stem.lower()).strip("-")
     dialog.selectFile(f"{stem}-{what}{next(iter(formats))}")
@@ -92,6 +92,7 @@ def _ask_where(
         path = typed = Path(name)
         if path.suffix.lower() not in formats:
             path = Path(name + filters[dialog.selectedNameFilter()])
+        store.exported_path = path
         if same_file(path, store.source_path):
             warning = f"{path.name} is the table that this data came from. Replace it?"
         elif path != typed and path.exists():  # The file dialog asked only about what was typed.

@@ -97,7 +97,7 @@ def preview_import(
             else next((c.doubt for c in table.columns if c.doubt), "")
         )
         form.note.setText(
-            " ".join([f"The first {len(table):,} rows, as they will be read.", *table.notes])
+            " ".join([f"The first {len(table):,} rows: {_in_words(table.options)}.", *table.notes])
         )
         grid.fill(table.names, len(table), lambda row, column: _as_read(table, row, column))
 
@@ -123,6 +123,18 @@ def preview_import(
     ):
         signal.connect(lambda _: timer.start())
     refresh()
+
+
+def _in_words(options: ReadOptions) -> str:
+    separators = {mark: name.lower() for name, mark in _SEPARATORS.items()}
+    parts = (
+        options.sheet and f"sheet {options.sheet}",
+        options.separator
+        and f"separated by {separators.get(options.separator, repr(options.separator))}",
+        options.encoding,
+        f"header on line {options.header_row}" if options.header_row else "no header line",
+    )
+    return ", ".join(filter(None, parts))
 
 
 def _chosen(box: QComboBox, meanings: Mapping[str, str]) -> str | None:

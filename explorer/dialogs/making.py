@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
@@ -153,6 +154,17 @@ class _Counts(QTableWidget):
             )
         else:
             super().keyPressEvent(event)
+
+    def moveCursor(
+        self, action: QTableWidget.CursorAction, modifiers: Qt.KeyboardModifier
+    ) -> QModelIndex:
+        """Tab goes from count to count, so that none is typed over a class's name."""
+        index, size = super().moveCursor(action, modifiers), self.rowCount()
+        step = {self.CursorAction.MoveNext: 1, self.CursorAction.MovePrevious: -1}.get(action)
+        if step is None or self.currentColumn() == 0:
+            return index
+        place = self.currentRow() * size + self.currentColumn() - 1 + step
+        return self.model().index(place // size, place % size + 1)  # invalid past either end
 
     def _count(self, row: int, column: int) -> int:
         text = self.text(row, column + 1) or "0"

@@ -12,6 +12,7 @@ from model.trees.forest import ForestSettings
 from model.trees.growing import Growth
 from model.trees.thresholds import threshold_text
 from model.workspace import comparing, data_edits, score_edits, tree_edits
+from model.workspace.analysis import score_text
 from model.workspace.document import Challenge
 from model.workspace.working import CRITERION_NAMES, axis_names
 
@@ -152,8 +153,10 @@ def test_set(parent: QWidget, store: Store) -> None:
 def type_threshold(parent: QWidget, store: Store) -> None:
     score_edits.curve_of(store.analysis)
     document = store.document
-    box = line("" if document.threshold is None else store.analysis.score_text(document.threshold))
-    sign, words = (-1, "at most") if document.lower_is_positive else (1, "at least")
+    box = line(
+        "" if document.threshold is None else score_text(document.threshold, document.reversed)
+    )
+    sign, words = (-1, "at most") if document.reversed else (1, "at least")
 
     def apply() -> None:
         store.commit(

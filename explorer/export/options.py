@@ -151,7 +151,7 @@ def _decided(options: Namespace, document: Document) -> Document:
         return replace(document, threshold=None, tuned_on=None)
     if not document.sample and document.classifiers[document.current].outputs[0].scores is None:
         raise InputError("--threshold needs scores, and there are only labels.")
-    sign = -1 if document.lower_is_positive else 1
+    sign = -1 if document.reversed else 1
     return replace(document, threshold=sign * options.threshold, tuned_on=None)
 
 

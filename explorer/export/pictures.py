@@ -8,7 +8,7 @@ from explorer.figures.ink import Ink
 from explorer.figures.parts import columns
 from model.reporting.blocks import Picture
 
-_NARROWEST, _WIDEST_TREE = 760, 960
+_NARROWEST, _LARGEST_TREE = 760, QSizeF(960, 620)
 _SIZES: dict[tuple[str, ...], QSizeF] = {
     ("matrix", "roc"): QSizeF(800, 380),
     ("roc",): QSizeF(_NARROWEST, 360),
@@ -20,8 +20,8 @@ _SIZES: dict[tuple[str, ...], QSizeF] = {
 def drawing_of(picture: Picture) -> Drawing:
     names, analysis = picture.names, picture.analysis
     size = _SIZES.get(names) or catalogue.FIGURES[names[0]].size(analysis)
-    width = min(size.width(), _WIDEST_TREE) if names == ("tree",) else size.width()
-    area = QRectF(0, 0, max(width, _NARROWEST), size.height())
+    size = size.boundedTo(_LARGEST_TREE) if names == ("tree",) else size
+    area = QRectF(0, 0, max(size.width(), _NARROWEST), size.height())
 
     def paint(ink: Ink) -> None:
         for name, rect in zip(names, columns(area, (1.25, 1)[: len(names)], 0), strict=True):

@@ -88,10 +88,10 @@ def _settings(analysis: Analysis) -> Settings:
     elif len(document.classifiers) > 1:
         found["classifier"] = analysis.model_name
     found["positive"] = document.classes[document.positive]
-    sign = -1 if document.lower_is_positive else 1
+    sign = -1 if document.reversed else 1
     found["threshold"] = NONE if document.threshold is None else sign * document.threshold
     switches = {"against_rest": view.against_rest, "transposed": view.transposed}
-    switches["lower_is_positive"] = document.lower_is_positive
+    switches["lower_is_positive"] = document.reversed
     return found | {name: True for name, on in switches.items() if on}
 
 
@@ -107,7 +107,13 @@ def _basis(analysis: Analysis) -> list[Any]:
     for classifier in document.classifiers:
         found.append(classifier.name)
         for item in classifier.outputs:
-            found += [item.actual, item.predicted, item.scores, item.weights]
+            found += [
+                document.reverses(item),
+                item.actual,
+                item.predicted,
+                item.scores,
+                item.weights,
+            ]
     return found
 
 

@@ -100,7 +100,7 @@ def arrange(analysis: Analysis, room: QSizeF, *, controls: bool = False) -> Grou
         rest, detail = 1.0, 1.0 if beside else 1.45
     left = Group(abreast, (("scatter", rest * beside), ("detail", detail)))
     stacked = beside and "tree" not in shown and len(scores) == 2
-    shares = {"matrix": 1.16, "metrics": 0.88, "roc": 1.0 if beside else 1.1}
+    shares = {"matrix": 1.16, "metrics": 0.92, "roc": 1.0 if beside else 1.1}
     row = Group(not stacked, tuple((name, shares[name] * (name in shown)) for name in SCORES))
     right = Group(
         not beside and len(scores) == 1,

@@ -56,7 +56,15 @@ def draw_comparison(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
             align="centre",
             room=area.width(),
         )
-        draw_cells(ink, below(area, area.top() + 20), analysis, entry.evaluation)
+        ink.text(
+            area.center().x(),
+            area.top() + 24,
+            entry.decision,
+            colour=theme.muted,
+            align="centre",
+            room=area.width(),
+        )
+        draw_cells(ink, below(area, area.top() + 33), analysis, entry.evaluation)
     # Classes own the first colours, so classifiers take theirs from the other end of the palette.
     colours = (theme.text, *(theme.palette[place] for place in (4, 5, 7, 6, 3)), theme.muted)
     rivals: list[Rival] = [
@@ -87,7 +95,7 @@ def _share_out(body: QRectF, count: int, table: float) -> tuple[list[QRectF], QR
         body, [*[spare / (count + 1)] * count, table, spare / (count + 1)], 18
     )
     return (
-        [area.adjusted(0, 0, 0, min(area.width() + 70 - area.height(), 0)) for area in areas],
+        [area.adjusted(0, 0, 0, min(area.width() + 100 - area.height(), 0)) for area in areas],
         numbers,
         curves,
     )
@@ -104,7 +112,7 @@ def _numbers(analysis: Analysis, found: list[Entry], height: float) -> tuple[lis
         best = [
             i for i, wins in enumerate(comparing.winners(found, key), 1) if wins and not covered
         ]
-        rows.append(Row([METRICS[key].name, *values], strong=best))
+        rows.append(Row([METRICS[key].name, *values], ("metric", key), strong=best))
     return ["", *(entry.name for entry in found)], rows
 
 

@@ -244,7 +244,7 @@ def _draw_histograms(ink: Ink, body: QRectF, analysis: Analysis, result: Evaluat
     box = (float(edges[0]), float(edges[-1]), -down, up)
 
     def as_given(text: str) -> str:
-        if not document.lower_is_positive or not text.strip("0.,"):
+        if not document.reversed or not text.strip("0.,"):
             return text
         return text[1:] if text.startswith("−") else f"−{text}"
 

@@ -39,7 +39,9 @@ def draw_split(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
     tree, node = analysis.tree, analysis.node
     criterion = CRITERION_NAMES[tree.criterion]
     if analysis.covers("gain"):
-        message(ink, heading(ink, rect, f"{criterion} gain"), "Covered. What do you expect?")
+        body = heading(ink, rect, f"{criterion} gain", "covered")
+        symbols = working.gain_formula(tree.counts[0], tree.counts[0], tree.criterion)
+        ink.paragraph(body.adjusted(0, 8, 0, 8), f"{symbols.text(filled=False)} = ?", 17)
         return
     notes, stop = _best_notes(analysis), None
     if analysis.view.sweep is not None and (stop := current_stop(analysis)):

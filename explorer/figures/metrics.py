@@ -88,6 +88,7 @@ def _draw_headlines(ink: Ink, body: QRectF, analysis: Analysis, result: Evaluati
         if spread and not covered and (folds := spread[key]):
             right -= ink.text(right, y, f"±{folds[1]:.2f}", colour=theme.muted, align="right") + 3
         known = value is not None or covered
+        text = text if known or body.width() > 125 else "undef."
         right -= ink.text(
             right,
             y,
@@ -97,7 +98,10 @@ def _draw_headlines(ink: Ink, body: QRectF, analysis: Analysis, result: Evaluati
             align="right",
             colour=theme.text if known else theme.muted,
         )
-        ink.text(body.left(), y, METRICS[key].name, size=size, room=right - body.left() - 3)
+        name, room = METRICS[key].name, right - body.left() - 5
+        ink.text(
+            body.left(), y, name, size=size if width_of(name, size) <= room else SMALL, room=room
+        )
         if pitch >= 24:
             bar = QRectF(body.left(), y + size / 2 + 4, body.width(), 3)
             ink.box(bar, theme.border if theme.name != "contrast" else theme.soft, radius=1.5)

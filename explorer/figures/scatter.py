@@ -39,6 +39,9 @@ def draw_scatter(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
     for model, area in zip(("tree", "forest"), columns(body, (1, 1), 14), strict=True):
         one = analysis.but(model=model)
         title = "Tree" if model == "tree" else f"Forest of {one.tree_count:,}"
+        if analysis.resampling:
+            title = "Grown tree" if model == "tree" else "Forest"
+            title += f", resample {analysis.view.resample}"
         with suppress(Pending, InputError):
             if not one.covers("metrics") and one.scored == analysis.scored:
                 title += f": accuracy {decimal(one.evaluation.metric('accuracy'))}"

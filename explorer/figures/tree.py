@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainterPath
 from explorer.figures.ink import BODY, SMALL, Hit, Ink, first_to_fit, shortened, width_of
 from explorer.figures.parts import HEAD, heading, share_bar
 from explorer.figures.plot import UNIT, Plot
-from explorer.figures.tree_layout import Layout, lay_out, level_places, spread
+from explorer.figures.tree_layout import BAR, Layout, lay_out, level_places, spread
 from model.arrays import Floats, Ints
 from model.formula import decimal
 from model.trees.tree import Tree
@@ -23,6 +23,7 @@ from model.workspace.working import CRITERION_NAMES, axis_names, rule_parts
 SLOT = QSizeF(196, 116)
 """The room in which a node says everything."""
 _MOST_BARS = 1_600
+_MOST_IN_A_FILE = 10_000
 
 
 @dataclass(frozen=True)
@@ -106,29 +107,32 @@ def _draw_levels(diagram: _Diagram, plot: Plot) -> None:
     layout, rect, splits = diagram.layout, plot.rect, diagram.tree.splits
     width, live = 1 / plot.per_pixel(0), diagram.ink.live
     tops, heights = level_places(
-        len(layout.levels), 1 / plot.per_pixel(1), 72 + 15 * (diagram.bag is not None)
+        layout, width, 1 / plot.per_pixel(1), 72 + 15 * (diagram.bag is not None)
     )
+    thin = live or len(splits) > _MOST_IN_A_FILE
     tops += plot.y(1.0)
     first, last = np.searchsorted(tops, [rect.top(), rect.bottom()]).tolist()
     depths = np.arange(max(first - 1, 0), min(last + 1, len(tops)))
-    if live:  # levels under two pixels apart are thinned, so that a very deep tree draws quickly
+    if thin:  # levels under two pixels apart are thinned, so that a very deep tree draws quickly
         depths = depths[np.diff(tops[depths] // 2, prepend=-np.inf) > 0]
     xs = plot.x(layout.across)
     narrow = max(min(width / layout.leaves, SLOT.width()), 14)
     rows = []
     for depth in depths.tolist():
         nodes, height = layout.levels[depth], float(heights[depth])
-        slot = min(SLOT.width() if height >= 17 else narrow, width / len(nodes))
+        # A node widens into free room, but pushes its neighbours aside only to fit its rule.
+        free = float(np.diff(layout.across[nodes]).min(initial=1)) * width
+        wanted = min(max(free, 1.7 * narrow, 104), SLOT.width())
+        wanted = SLOT.width() if width >= layout.widest * SLOT.width() - 30 else wanted
+        slot = min(wanted if height > BAR else min(narrow, 40), width / len(nodes))
         if height >= 2:
             xs[nodes] = plot.x(spread(layout.across[nodes], slot / width))
         ends = np.sort([xs[nodes], xs[splits.parent[nodes]] if depth else xs[nodes]], axis=0)
         seen = nodes[(ends[1] > rect.left() - slot) & (ends[0] < rect.right() + slot)]
-        if live and slot < 30:  # too many to tell apart: each stands for its neighbours
+        if thin and slot < 30:  # too many to tell apart: each stands for its neighbours
             thinning = int(len(seen) / max(_MOST_BARS / len(depths), 8)) + 1
             seen, slot = seen[::thinning], min(slot * thinning, max(slot, 14))
         size = QSizeF(max(slot - min(10, slot / 5), 2), max(height, 2))
-        if _is_tiny(size):
-            size.setHeight(min(size.height(), 12))
         rows.append((seen, float(tops[depth]), size))
     for (_, above, parents_size), (nodes, y, size) in pairwise(rows):
         if y - above - parents_size.height() > 1:
@@ -147,7 +151,7 @@ def _draw_levels(diagram: _Diagram, plot: Plot) -> None:
 
 def _is_tiny(size: QSizeF) -> bool:
     """Too small for any text."""
-    return size.height() < 17 or size.width() < 36
+    return size.height() <= BAR
 
 
 def _draw_branches(
@@ -177,7 +181,10 @@ def _draw_branches(
         )
         ink.painter.drawPath(path)
         labels.append(((start + end) / 2, "yes" if node == tree.splits.left[parent] else "no"))
-    if bottom - top >= 15 and np.diff([x for x, _ in labels]).min(initial=99) > 27:
+    if (
+        bottom - top >= (14 if len(nodes) <= 4 else 26)
+        and np.diff([x for x, _ in labels]).min(initial=99) > 27
+    ):
         for x, text in labels:
             half = width_of(text) / 2 + 3
             ink.box(QRectF(x - half, middle - 7, 2 * half, 14), theme.card, radius=5)
@@ -277,8 +284,12 @@ def _draw_title(diagram: _Diagram, node: int, x: float, y: float, room: float, s
     letter = "xy"[tree.splits.axis[node]]
     cut = shortened(name, room - width_of(rest, size, True), size, True)
     other = axis_names(analysis.sample)[1 - tree.splits.axis[node]]
-    telling = cut == name or (len(cut) > 4 and not other.startswith(cut[:-1]))
-    choices = [cut + rest] * telling + [letter + rest, letter + rest.replace(" ", ""), letter]
+    telling = cut == name or (len(cut) > 9 and not other.startswith(cut[:-1]))
+    choices = [cut + rest] * telling + [
+        letter + rest,
+        letter + rest.replace(" ", ""),
+        f"{letter} ≤ …",
+    ]
     ink.text(
         x, y, first_to_fit(choices, room + 4, size, True), size=size, bold=True, align="centre"
     )

@@ -8,7 +8,12 @@ from model.arrays import Floats, Ints, Mask
 from model.trees.splits import Splits
 from model.workspace.cache import FEW, Job, work
 
+NARROWEST = 66
+"""The least room across in which a node can state its rule."""
+BAR = 11
 _ONE_LINE = 19.0
+_GAP = 0.5
+"""Between levels, as a share of a node's height."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,16 +57,29 @@ def spread(ideal: Floats, gap: float) -> Floats:
     return places
 
 
-def level_places(count: int, height: float, tallest: float) -> tuple[Floats, Floats]:
-    """The top and the height of each level's nodes. In a tree too deep for any to hold text, the
-    first few levels take the room for one line each."""
-    gap = 0.42
-    box = min(height / (count + gap * (count - 1)), tallest)
-    if box >= _ONE_LINE:
+def level_places(
+    layout: Layout, width: float, height: float, tallest: float
+) -> tuple[Floats, Floats]:
+    """The top and the height of each level's nodes.
+
+    If not all levels can hold text, the first ones get the room for it and the rest are bars.
+    """
+    count = len(layout.levels)
+    box = min(height / (count + _GAP * (count - 1)), tallest)
+    readable = next(
+        (depth for depth, nodes in enumerate(layout.levels) if width / len(nodes) < NARROWEST),
+        count,
+    )
+    if readable == count and box >= _ONE_LINE + 5:
         pitch = min((height - box - 4) / max(count - 1, 1), box + 100)
         start = (height - pitch * (count - 1) - box) / 2
         return start + pitch * np.arange(count, dtype=float), np.full(count, float(box))
-    readable = min(int(height * 0.36 / (_ONE_LINE * (1 + gap))), 5, count - 1)
-    pitches = np.full(count, _ONE_LINE * (1 + gap))
-    pitches[readable:] = (height - 2 - pitches[:readable].sum()) / (count - readable)
-    return 2 + np.cumsum(pitches) - pitches, pitches / (1 + gap)
+    least = _ONE_LINE * (1 + _GAP) + 4
+    room = max(height - 22 * (count - readable), height * 0.4) if box >= _ONE_LINE else height * 0.4
+    readable = min(readable, int(room / least), count - 1)
+    pitch = min(room / max(readable, 1), tallest * (1 + _GAP))
+    pitches = np.full(count, pitch)
+    pitches[readable:] = (height - 2 - pitch * readable) / (count - readable)
+    heights = pitches / (1 + _GAP)
+    heights[readable:] = heights[readable:].clip(max=BAR)
+    return 2 + np.cumsum(pitches) - pitches, heights

@@ -231,7 +231,7 @@ class Panel(QWidget):
             painter.drawImage(0, 0, self._picture)
             ink = self._ink(painter)
             if self.waiting_for and time.monotonic() - self._waiting_since > _VEIL_AFTER:
-                painter.setOpacity(0.88)
+                painter.setOpacity(0.95)
                 ink.box(self._card(), ink.theme.card, radius=8)
                 painter.setOpacity(1)
                 message(ink, self._card().adjusted(8, 0, -8, 0), f"{self.waiting_for}…")
@@ -326,7 +326,9 @@ class Panel(QWidget):
         return QPointF(position) / self.appearance.scale
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
+        if self._lacking and self.store.cache.forgive():
+            self.store.announce()
+        elif event.button() == Qt.MouseButton.LeftButton:
             at = self._pressed = self._at(event.position())
             self.store.attempt(lambda: setattr(self, "drag", self.press(self.hit_at(at), at)))
 

@@ -1,5 +1,6 @@
 """The detail panel: the working of whatever was last chosen, and the forest's controls."""
 
+import math
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF
@@ -13,7 +14,8 @@ from explorer.panels.base import Drag, Panel
 from explorer.widgets.controls import Button, label, row
 from model.workspace import insights, tree_edits
 
-_PER_MILLE = 1000
+_ODDS_NOTCHES = 40
+"""The prevalence slider runs over the odds, by this many notches to each factor of ten."""
 
 
 class DetailPanel(Panel):
@@ -29,10 +31,8 @@ class DetailPanel(Panel):
         self._close = button("Close", "view.close_detail", "ghost", "close")
         self.tool_row.addWidget(self._close)
         self._trees = self.slider("Trees shown", self._show_trees)
-        self._prevalence = self.slider(
-            "Prevalence", lambda notch: self.store.look(prevalence=notch / _PER_MILLE)
-        )
-        self._prevalence.setRange(1, _PER_MILLE - 1)
+        self._prevalence = self.slider("Prevalence", self._set_prevalence)
+        self._prevalence.setRange(-_ODDS_NOTCHES * 3, _ODDS_NOTCHES * 3)
         self._count = label(look="quiet")
         self._groups: dict[str, list[QWidget]] = {
             "forest": [
@@ -86,7 +86,19 @@ class DetailPanel(Panel):
         )
         if page == "prevalence":
             share = view.prevalence or analysis.evaluation.metric("prevalence") or 0
-            self._prevalence.setValue(round(share * _PER_MILLE))
+            if not self._prevalence.isSliderDown() and share != self._prevalence_at(
+                self._prevalence.value()
+            ):
+                share = min(max(share, 0.001), 0.999)
+                self._prevalence.setValue(round(math.log10(share / (1 - share)) * _ODDS_NOTCHES))
+
+    @staticmethod
+    def _prevalence_at(notch: int) -> float:
+        share = 1 / (1 + 10 ** (-notch / _ODDS_NOTCHES))
+        return round(share, 2 if 0.1 < share < 0.9 else 3)
+
+    def _set_prevalence(self, notch: int) -> None:
+        self.store.look(prevalence=self._prevalence_at(notch))
 
     def _show_trees(self, count: int) -> None:
         total = self.store.document.forest.n_trees
@@ -136,6 +148,8 @@ class DetailPanel(Panel):
             store.commit(
                 "Restore attempt", tree_edits.adopt(store.document, hit.value, by_hand=True)
             )
+        elif hit.kind == "metric":
+            store.look(detail="metric", metric=hit.value)
         elif hit.kind == "rival":
             store.look(rival=view.rival + 1)
         elif hit.kind == "disagreements":

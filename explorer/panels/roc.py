@@ -8,7 +8,6 @@ from explorer.figures.ink import Hit
 from explorer.figures.plot import Plot
 from explorer.panels.base import Drag, Panel
 from explorer.widgets.controls import row
-from model.scoring.decision import neutral_score
 from model.workspace import insights
 from model.workspace.document import Document
 from model.workspace.score_edits import curve_of, operating_vertex, with_threshold
@@ -32,9 +31,8 @@ class RocPanel(Panel):
     def sync(self) -> None:
         curve, document = curve_of(self.store.analysis), self.store.document
         low, high = curve.span
-        threshold = (
-            neutral_score(curve.scores) if document.threshold is None else document.threshold
-        )
+        neutral = self.store.analysis.ranking.neutral
+        threshold = neutral if document.threshold is None else document.threshold
         if not self._slider.isSliderDown():
             share = (threshold - low) / (high - low) if high > low else 0.5
             self._slider.setValue(round(min(max(share, 0), 1) * _NOTCHES))

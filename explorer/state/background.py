@@ -44,7 +44,7 @@ class Background(Cache):
         self._failures: dict[tuple[Work[..., Any], Inputs], str] = {}
         self._waited = 0.0
         self.postponed = 0
-        """How many times `Pending` has been raised."""
+        """How many requests have gone without their result."""
         jobs.ticked.connect(self._cancel_unwanted)
 
     @property
@@ -56,15 +56,17 @@ class Background(Cache):
         self.generation += 1
         self._waited = 0.0
 
-    def forgive(self) -> None:
-        """Let work that failed or was cancelled be tried again."""
-        self._failures.clear()
+    def forgive(self) -> bool:
+        """Let work that failed or was cancelled be tried again. Returns whether there was any."""
+        failures, self._failures = self._failures, {}
+        return bool(failures)
 
     def _compute(self, item: Work[..., T], inputs: Inputs) -> T:
         if item.quick and item.quick(*inputs):
             return super()._compute(item, inputs)
         while inputs not in self._results.setdefault(item, {}):
             if (item, inputs) in self._failures:
+                self.postponed += 1
                 raise InputError(self._failures[item, inputs])
             running = self._running.get(item) or self._start(item, inputs)
             if running.inputs == inputs:
@@ -90,7 +92,7 @@ class Background(Cache):
                 self._failures[item, inputs] = str(failure)
             elif wanted:
                 self._failures[item, inputs] = (
-                    f"{item.doing} was cancelled. Change anything to try again."
+                    f"{item.doing} was cancelled. Click here to try again."
                 )
             ended()
             if isinstance(failure, Cancelled):

@@ -17,6 +17,7 @@ from model.workspace.analysis import LARGE, Analysis
 from model.workspace.cache import Inputs, Pending
 from model.workspace.document import Document
 from model.workspace.history import History
+from model.workspace.stepping import Finished
 from model.workspace.view import View
 
 T = TypeVar("T")
@@ -45,6 +46,7 @@ class Store(QObject):
         self.analysis = Analysis(document, view, self.cache)
         self.source_path: Path | None = None
         self.workspace_path: Path | None = None
+        self.exported_path: Path | None = None
         self.tool: Tool | None = None
         self.lit: tuple[int, ...] = ()
         """Leaves under the pointer."""
@@ -95,7 +97,12 @@ class Store(QObject):
     ) -> None:
         """Make a document the current one, as one step of undo."""
         if document is not self.history.document:
-            self.history.push(label, document, merge=merge)
+            before = self.history.document
+            elsewhere = view and (
+                view.scene != self.view.scene or document.source is not before.source
+            )
+            views = (self.view, view) if view and elsewhere else None
+            self.history.push(label, document, merge=merge, views=views)
         self._show(document, view)
 
     def visit(self, label: str, document: Document, view: View) -> None:
@@ -120,19 +127,19 @@ class Store(QObject):
         self._show(self.history.document)
 
     def undo(self) -> None:
-        self.history.undo()
-        self.revert()
+        view = self.history.undo()
+        self._show(self.history.document, view)
 
     def redo(self) -> None:
-        self.history.redo()
-        self.revert()
+        view = self.history.redo()
+        self._show(self.history.document, view)
 
     def attempt(self, act: Callable[[], object]) -> bool:
         """Do what the user asked, or tell them why not."""
         try:
             act()
         except InputError as refusal:
-            self.refuse(str(refusal))
+            self._tell(refusal)
         except Pending as pending:
             self.say(f"{pending}… Try again in a moment.")
         else:
@@ -195,7 +202,7 @@ class Store(QObject):
             elif failed:
                 failed(failure)
             else:
-                self.refuse(str(failure))
+                self._tell(failure)
 
         task = self.jobs.start(doing, work, done, fail)
         self.jobs.finish(task, patience)
@@ -221,6 +228,9 @@ class Store(QObject):
         self.closed = True
         self.jobs.close()
         self.cache.clear()
+
+    def _tell(self, refusal: InputError) -> None:
+        (self.say if isinstance(refusal, Finished) else self.refuse)(str(refusal))
 
     def _show(self, document: Document, view: View | None = None) -> None:
         if document is not self.document:

@@ -62,7 +62,16 @@ def default_label(table: Table, taken: Collection[int]) -> int | None:
         lone_class = len(column.classes) == 1 and name_key(column.name) in CLASS_NAMES
         return column.is_categorical or lone_class
 
-    return max((i for i in free if is_candidate(table.columns[i])), key=merit, default=None)
+    best = max((i for i in free if is_candidate(table.columns[i])), key=merit, default=None)
+    # Beside a column of one word, a measurement with few values is still not the class.
+    lone = [
+        i for i in free if len(table.columns[i].classes) == 1 and not table.columns[i].is_numeric
+    ]
+    if best is not None and lone and table.columns[best].is_numeric:
+        column = table.columns[best]
+        if merit(best) < 3.5 and (not column.is_whole or 2 * len(column.classes) > column.filled):
+            return lone[-1]
+    return best
 
 
 def default_axes(table: Table, taken: Collection[int]) -> list[int]:

@@ -15,8 +15,7 @@ from model.errors import InputError
 from model.progress import Progress, part_of, unwatched
 
 SCORE_MEANING = (
-    "The share of training rows whose class is the leading one among the other rows in their cell "
-    "of a grid, with every class counting equally."
+    "The score is the balanced accuracy of guessing each training row from its neighbours."
 )
 PREVIEW_ROWS = 300
 _JUDGED_ROWS = 4_000
@@ -77,6 +76,7 @@ def _candidates(table: Table, label: int) -> list[int]:
     columns = table.columns
     usable = [i for i in sorted(default_axes(table, [label])) if not columns[i].doubt]
     measured = [i for i in usable if not is_identifier(columns[i]) and len(columns[i].classes) != 1]
+    measured = [i for i in measured if columns[i].number_count >= 0.9 * columns[i].filled]
     return measured if len(measured) > 1 else usable
 
 

@@ -87,7 +87,7 @@ def _data(analysis: Analysis) -> Record:
 def _model(analysis: Analysis) -> Record:
     document = analysis.document
     threshold = document.threshold
-    if threshold is not None and document.lower_is_positive:
+    if threshold is not None and document.reversed:
         threshold = -threshold
     record: Record = {"name": analysis.model_name, "threshold": threshold}
     if analysis.in_forest:
@@ -96,7 +96,7 @@ def _model(analysis: Analysis) -> Record:
         splits = analysis.splits
         record["growth"] = asdict(document.growth) if document.splits is None else None
         return record | {"leaves": len(splits.leaves), "depth": int(splits.depth.max())}
-    return record | {"lower_is_positive": document.lower_is_positive}
+    return record | {"lower_is_positive": document.reversed}
 
 
 def _rival(analysis: Analysis, first: comparing.Entry, other: comparing.Entry) -> Record:
@@ -104,6 +104,7 @@ def _rival(analysis: Analysis, first: comparing.Entry, other: comparing.Entry) -
     return {
         "name": other.name,
         "scored": other.ranking.outputs.scored,
+        "decision": other.decision,
         "classes": result.classes,
         **_matrix(result),
         **_metrics(result),

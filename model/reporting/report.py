@@ -26,10 +26,10 @@ from model.workspace.analysis import Analysis
 from model.workspace.view import View
 
 _HEADLINES = ("accuracy", "recall", "precision", "specificity", "f1", "auc")
-_WIDEST_LEVEL, _MOST_LEVELS = 6, 7
 """As much of a tree as can be read on a page."""
 _MOST_SKIPPED = 10
 _FEW_CLASSES = 4
+_LEAVES_IN_FULL = 14
 _MOST_SHUFFLED = 100_000
 """Importance predicts every test row many times, which would outlast the rest of the report."""
 
@@ -118,16 +118,10 @@ def _model(analysis: Analysis) -> Iterator[Block]:
 
 def _tree_picture(analysis: Analysis) -> Picture:
     splits = analysis.splits
-    widths = np.bincount(splits.depth)
-    levels = int(np.cumprod(widths[:_MOST_LEVELS] <= _WIDEST_LEVEL).sum())
-    if levels == len(widths):
-        return Picture(("tree",), analysis, "The tree, with the training rows of each class.")
-    top = splits.keeping((splits.axis >= 0) & (splits.depth < levels - 1))
-    caption = (
-        f"Only the top of the tree, which has {len(splits.leaves):,} leaves and depth "
-        f"{len(widths) - 1:,}. Each box in the last row stands for all that lies below it."
-    )
-    return Picture(("tree",), analysis.but(splits=top, scored="train"), caption)
+    caption = "The tree, with the training rows of each class."
+    if len(splits.leaves) > _LEAVES_IN_FULL:
+        caption = "The tree. Nodes with no room for text are bars of their class shares."
+    return Picture(("tree",), analysis, caption)
 
 
 def _results(analysis: Analysis) -> Iterator[Block]:

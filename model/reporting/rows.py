@@ -44,7 +44,7 @@ def predictions_csv(analysis: Analysis, progress: Progress) -> bytes:
     columns.append(("actual", _named(outputs.actual, outputs.classes)))
     columns.append(("predicted", _named(ranking.decisions(document.threshold), said)))
     if outputs.scores is not None:
-        scores = -outputs.scores if document.lower_is_positive else outputs.scores
+        scores = -outputs.scores if document.reversed else outputs.scores
         titles = [f"score {name}" for name in outputs.classes] if scores.ndim == 2 else ["score"]
         columns += zip(titles, np.atleast_2d(scores.T), strict=True)
     return _csv(columns, progress)

@@ -94,6 +94,7 @@ def comparison_table(analysis: Analysis) -> Table:
     found = comparing.entries(analysis)
     scored = [entry.ranking.outputs.scored for entry in found]
     rows: list[list[Cell]] = [["Scored on", *(ROW_NAMES[rows] for rows in scored)]]
+    rows.append(["Decision", *(entry.decision for entry in found)])
     rows.append(["Rows", *(entry.evaluation.size for entry in found)])
     rows += [
         [metric.name, *(entry.evaluation.metric(key) for entry in found)]

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from model.arrays import Floats, Ints
 from model.caching import cached
-from model.classes import class_name, default_positive, encode, natural_order, recode
+from model.classes import class_name, default_positive, encode, natural_order, recode, spoken
 from model.errors import InputError
 from model.formula import Term
 from model.scoring.curves import Curve
@@ -44,10 +44,15 @@ class Evaluation:
 
     @property
     def names(self) -> dict[str, str]:
-        """What sentences call the positive and the negative rows."""
+        """Names for the positive and the negative rows."""
         positive = self.classes[self.positive]
         negative = self.classes[1 - self.positive] if len(self.classes) == 2 else f"not {positive}"
         return {"positive": positive, "negative": negative}
+
+    @property
+    def spoken_names(self) -> dict[str, str]:
+        names = {side: spoken(name) for side, name in self.names.items()}
+        return names if len(self.classes) == 2 else names | {"negative": f"not {names['positive']}"}
 
     def formula(self, key: str) -> Term:
         """The metric's arithmetic on this matrix."""
@@ -75,7 +80,7 @@ class Evaluation:
     def why_undefined(self, key: str) -> str:
         if _metric(key).needs_scores and self.curve is None and self.size:
             return "there are labels but no scores"
-        return _metric(key).undefined.format_map(self.names)
+        return _metric(key).undefined.format_map(self.spoken_names)
 
     def interval(self, key: str) -> Interval | None:
         """The 95% interval of a proportion (Wilson) or of the AUC (DeLong); otherwise None."""

@@ -40,7 +40,7 @@ def explain(evaluation: Evaluation, key: str) -> Explanation:
     else:
         top, bottom = (Term(part.value).text(filled=True) for part in formula.parts)
         sentence = metric.meaning.format(
-            **evaluation.names,
+            **evaluation.spoken_names,
             value=decimal(formula.value),
             percent=f"{formula.value:.1%}",
             top=top,

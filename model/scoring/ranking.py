@@ -86,6 +86,11 @@ class Ranking:
         return self
 
     @cached
+    def neutral(self) -> float:
+        """Where the scores pass from negative to positive when no threshold is set."""
+        return neutral_score(self._scores)
+
+    @cached
     def _scores(self) -> Floats:
         scores = self.outputs.scores
         assert scores is not None
@@ -97,7 +102,7 @@ class Ranking:
         assert scores is not None
         if scores.ndim == 2:
             return scores
-        columns = np.full((len(self.outputs.classes), len(scores)), neutral_score(scores))
+        columns = np.full((len(self.outputs.classes), len(scores)), self.neutral)
         columns[self.positive] = scores
         return columns.T
 

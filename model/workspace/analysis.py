@@ -7,7 +7,7 @@ import numpy as np
 from model.arrays import Ints
 from model.caching import cached
 from model.errors import InputError
-from model.scoring.decision import decide, neutral_score
+from model.scoring.decision import decide
 from model.scoring.evaluation import Evaluation, judge
 from model.scoring.outputs import Outputs, Scored
 from model.scoring.ranking import Ranking
@@ -128,9 +128,10 @@ class Analysis:
 
     @property
     def splits(self) -> Splits:
-        if self.document.splits is None or self.resampling:
+        own = self.document.splits
+        if own is None or self.resampling or (self.view.side_by_side and len(own) == 1):
             return self.cache.get(fitting.grown, self.sample, self.document.growth)
-        return self.document.splits
+        return own
 
     @property
     def counted(self) -> fitting.Counted:
@@ -204,7 +205,7 @@ class Analysis:
         document = self.document
         if document.sample is None:
             outputs = document.classifiers[document.current].outputs[0]
-            flipped = document.lower_is_positive
+            flipped = document.reversed
             return self.cache.get(fitting.reversed_scores, outputs) if flipped else outputs
         if self.scored == "cv":
             return self.validated.outputs
@@ -270,25 +271,12 @@ class Analysis:
             notes.append("test set hidden" if self.document.blind else reason)
         return f"{self.rows_name} ({'; '.join(notes)})"
 
-    def score_text(self, score: float) -> str:
-        """A ranked score or threshold, on the scale that the user knows."""
-        shown = (-score if self.document.lower_is_positive else score) + 0.0
-        return repr(shown).removesuffix(".0").replace("-", "−")
-
     @property
     def decision_text(self) -> str:
         """How scores become classes."""
-        document, outputs = self.document, self.ranking.outputs
-        lower = document.lower_is_positive
-        if document.threshold is not None and outputs.scores is not None:
-            tuned = ", tuned on these rows" if document.tuned_on == self.scored else ""
-            return f"score {'≤' if lower else '≥'} {self.score_text(document.threshold)}{tuned}"
-        if outputs.predicted is not None or outputs.scores is None:
-            return "labels as given"
-        if outputs.scores.ndim == 2:
-            return "lowest score" if lower else "most probable class"
-        cut = self.score_text(neutral_score(outputs.scores))
-        return f"score {'below' if lower else 'above'} {cut}"
+        document = self.document
+        text = rule_text(self.ranking, document.threshold, document.reversed)
+        return text + ", tuned on these rows" * (document.tuned_on == self.scored)
 
     @property
     def statement(self) -> str:
@@ -298,3 +286,22 @@ class Analysis:
             f"{document.source.name} · {self.model_name} · scored on {self.rows_text} · "
             f"positive class: {document.classes[document.positive]} · {self.decision_text}"
         )
+
+
+def score_text(score: float, reversed_: bool) -> str:
+    """A ranked score or threshold, on the scale that the user knows."""
+    return repr((-score if reversed_ else score) + 0.0).removesuffix(".0").replace("-", "−")
+
+
+def rule_text(ranking: Ranking, threshold: float | None, reversed_: bool) -> str:
+    """How a classifier's scores become classes."""
+    outputs, inclusive = ranking.outputs, True
+    if outputs.scores is None or (threshold is None and outputs.predicted is not None):
+        return "labels as given"
+    if threshold is None and outputs.scores.ndim == 2:
+        return "lowest score" if reversed_ else "most probable class"
+    if threshold is None:  # a score exactly at the cut goes to the first class
+        threshold, inclusive = ranking.neutral, ranking.positive == 0
+    return (
+        f"score {(('>', '≥'), ('<', '≤'))[reversed_][inclusive]} {score_text(threshold, reversed_)}"
+    )

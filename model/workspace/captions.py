@@ -52,6 +52,15 @@ def fill(caption: str, analysis: Analysis) -> str:
     return _FIELD.sub(value, caption)
 
 
+def checked(caption: str) -> str:
+    """A caption on one line, unless it holds what looks like a mistyped field."""
+    for match in re.finditer(r"\{[A-Za-z]\w+%?\}?", caption):
+        known = _FIELD.fullmatch(match[0])
+        if not known or known[1] not in FIELDS:
+            raise InputError(f"{match[0]} is not a number that the model can supply.")
+    return " ".join(caption.split())
+
+
 def _child_impurity(analysis: Analysis, side: int) -> Value:
     tree, node = analysis.tree, analysis.node
     return (

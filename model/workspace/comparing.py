@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from model.errors import InputError
+from model.formula import decimal
 from model.scoring.comparison import Paired, pair
 from model.scoring.evaluation import Evaluation
 from model.scoring.metrics import METRICS
@@ -10,7 +11,7 @@ from model.scoring.outputs import Classifier, Scored
 from model.scoring.ranking import Ranking
 from model.trees.splits import Splits
 from model.workspace import fitting
-from model.workspace.analysis import Analysis, judged
+from model.workspace.analysis import Analysis, judged, rule_text
 from model.workspace.cache import Job, work
 from model.workspace.document import Document
 from model.workspace.score_edits import rejudged
@@ -24,6 +25,8 @@ class Entry:
     ranking: Ranking
     threshold: float | None
     evaluation: Evaluation
+    decision: str
+    """How its scores become classes, in words."""
 
 
 def pin(analysis: Analysis, name: str) -> Document:
@@ -71,16 +74,25 @@ def entries(analysis: Analysis) -> list[Entry]:
     document, cache = analysis.document, analysis.cache
     positive = document.classes[document.positive]
     name = f"Current {document.model}" if document.sample else analysis.model_name
-    found = [Entry(name, analysis.row_ranking, document.threshold, analysis.evaluation)]
+    found = [
+        Entry(
+            name,
+            analysis.row_ranking,
+            document.threshold,
+            analysis.evaluation,
+            analysis.decision_text,
+        )
+    ]
     for index, other in enumerate(document.classifiers):
         outputs = other.on(analysis.scored)
         if positive in outputs.classes and (document.sample or index != document.current):
-            if document.lower_is_positive:
+            if reversed_ := document.reverses(outputs):
                 outputs = cache.get(fitting.reversed_scores, outputs)
             ranking = cache.get(fitting.ranking, outputs, outputs.classes.index(positive))
             result = cache.get(judged, ranking, None)
             shown = result.against_rest() if analysis.view.against_rest else result
-            found.append(Entry(other.name, ranking, None, shown))
+            decision = "as pinned" if document.sample else rule_text(ranking, None, reversed_)
+            found.append(Entry(other.name, ranking, None, shown, decision))
     return found
 
 
@@ -98,9 +110,12 @@ def chosen_pair(analysis: Analysis) -> tuple[Entry, Entry]:
 
 
 def winners(found: list[Entry], key: str) -> list[bool]:
-    """Which entries have the best value of a metric; none where all are equal."""
+    """Which entries have the best value of a metric, as printed; none where all are equal."""
     values = [entry.evaluation.metric(key) for entry in found]
-    signed = [None if value is None else round(value * METRICS[key].better, 12) for value in values]
+    signed = [
+        None if value is None else float(decimal(value).replace("−", "-")) * METRICS[key].better
+        for value in values
+    ]
     known = {value for value in signed if value is not None}
     return [len(known) > 1 and value == max(known) for value in signed]
 

@@ -38,6 +38,7 @@ def use_columns(document: Document, choice: Choice) -> Document:
         classifiers=kept.classifiers,
         current=0,
         lower_is_positive=False,
+        scores_for=None,
         threshold=None,
         tuned_on=None,
         challenge=None,

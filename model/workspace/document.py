@@ -6,7 +6,7 @@ from typing import Literal
 from model.data.columns import Choice
 from model.data.predictions import Roles
 from model.data.table import Table
-from model.scoring.outputs import Classifier, Scored
+from model.scoring.outputs import Classifier, Outputs, Scored
 from model.trees.forest import Combine, ForestSettings
 from model.trees.growing import Growth
 from model.trees.sample import Sample
@@ -68,10 +68,12 @@ class Document:
     scored: Scored = "test"
     folds: int = 5
     threshold: float | None = None
-    """On the scores as ranked, which are negated where `lower_is_positive`."""
+    """On the scores as ranked, which are negated where `reversed`."""
     tuned_on: Scored | None = None
     """The rows that the threshold was optimised on."""
     lower_is_positive: bool = False
+    scores_for: int | None = None
+    """Of two classes, the one that a lone column of scores points to; None for the positive one."""
     classifiers: tuple[Classifier, ...] = ()
     """Pinned models or, without a sample, everything there is to judge."""
     current: int = 0
@@ -85,6 +87,16 @@ class Document:
         if self.sample:
             return self.sample.data.classes
         return self.classifiers[self.current].outputs[0].classes
+
+    def reverses(self, outputs: Outputs) -> bool:
+        """Whether low scores mean the positive class in these outputs."""
+        lone = outputs.scores is not None and outputs.scores.ndim == 1
+        return self.lower_is_positive != (lone and self.scores_for not in (None, self.positive))
+
+    @property
+    def reversed(self) -> bool:
+        """Whether they do in the classifier on show."""
+        return self.sample is None and self.reverses(self.classifiers[self.current].outputs[0])
 
     @property
     def rows_used(self) -> int:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from model.workspace.document import Document
+from model.workspace.view import View
 
 MOST_STEPS = 500
 MOST_ROWS = 4_000_000
@@ -12,6 +13,8 @@ MOST_ROWS = 4_000_000
 class Step(NamedTuple):
     label: str
     document: Document
+    views: tuple[View, View] | None = None
+    """Before and after, for a step to another scene, which has a view of its own."""
 
 
 class History:
@@ -31,22 +34,34 @@ class History:
     def redo_label(self) -> str | None:
         return self._undone[-1].label if self._undone else None
 
-    def push(self, label: str, document: Document, *, merge: bool = False) -> None:
+    def push(
+        self,
+        label: str,
+        document: Document,
+        *,
+        merge: bool = False,
+        views: tuple[View, View] | None = None,
+    ) -> None:
         """Add a step. With `merge`, a run of steps with one label is undone as one."""
         if merge and self.undo_label == label and not self._undone:
             self._done.pop()
-        self._done.append(Step(label, document))
+        self._done.append(Step(label, document, views))
         self._undone.clear()
         while len(self._done) > MOST_STEPS or (len(self._done) > 3 and self._rows() > MOST_ROWS):
             del self._done[0]
 
-    def undo(self) -> None:
-        if len(self._done) > 1:
-            self._undone.append(self._done.pop())
+    def undo(self) -> View | None:
+        """Like `redo`, it returns the view to go to, if the step has one."""
+        if len(self._done) == 1:
+            return None
+        self._undone.append(step := self._done.pop())
+        return step.views[0] if step.views else None
 
-    def redo(self) -> None:
-        if self._undone:
-            self._done.append(self._undone.pop())
+    def redo(self) -> View | None:
+        if not self._undone:
+            return None
+        self._done.append(step := self._undone.pop())
+        return step.views[1] if step.views else None
 
     def _rows(self) -> int:
         samples = (step.document.sample for step in self._done)

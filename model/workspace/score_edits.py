@@ -41,3 +41,20 @@ def operating_vertex(analysis: Analysis) -> int:
 def rejudged(document: Document, **changes: object) -> Document:
     """Change the positive class or the scores, to which the old threshold does not apply."""
     return replace(with_threshold(document, None), **changes)  # type: ignore[arg-type]
+
+
+def with_positive(document: Document, positive: int) -> Document:
+    """Another positive class. Of two classes, scores go on pointing to the one that they did."""
+    scores_for = document.scores_for
+    if document.sample is None and len(document.classes) == 2 and scores_for is None:
+        scores_for = document.positive
+    return rejudged(document, positive=positive, scores_for=scores_for)
+
+
+def seems_backwards(analysis: Analysis) -> bool:
+    """Whether a lone score column, which names no class, ranks far worse than guessing."""
+    scores = analysis.row_outputs.scores
+    if scores is None or scores.ndim == 2 or len(analysis.document.classes) > 2:
+        return False
+    interval = analysis.evaluation.interval("auc")
+    return interval is not None and interval[1] < 0.5

@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from model.arrays import Ints
 from model.errors import InputError
 from model.trees.gains import Candidate, Search, search
+from model.trees.growing import Growth
 from model.workspace.analysis import Analysis
 from model.workspace.document import Document
 from model.workspace.tree_edits import best_split
@@ -13,6 +15,10 @@ from model.workspace.view import View
 
 MOST_STOPS = 24
 """On one axis. A longer sweep strides over candidates, though it still weighs them all."""
+
+
+class Finished(InputError):
+    """There is nothing left to split, which is no fault."""
 
 
 @dataclass(frozen=True)
@@ -63,13 +69,28 @@ def step(analysis: Analysis) -> tuple[Document, View]:
     return best_split(document, analysis.splits, analysis.node), replace(view, sweep=None)
 
 
+def next_best_split(analysis: Analysis) -> tuple[Document, int]:
+    """The best split of the selected node or, if it has that already, of the next leaf.
+    Returns the path of the node too."""
+    splits, node, best = analysis.splits, analysis.node, analysis.search.best
+    if best and (best.axis, best.threshold) == (splits.axis[node], splits.threshold[node]):
+        tree, leaves = analysis.tree, splits.leaves
+        mixed = tree.impurities[leaves] * tree.counts[leaves].sum(axis=1)
+        unlimited = replace(analysis.document.growth, max_depth=None)
+        node = _first_to_split(analysis, leaves[np.argsort(-mixed, kind="stable")], unlimited)
+    return best_split(analysis.document, splits, node), splits.path(node)
+
+
 def _next_leaf(analysis: Analysis) -> int:
     """The path of the shallowest leaf that the algorithm would split."""
-    tree, growth = analysis.tree, analysis.document.growth
-    splits = tree.splits
-    for leaf in splits.leaves[np.argsort(splits.depth[splits.leaves], kind="stable")].tolist():
-        if growth.max_depth is not None and splits.depth[leaf] >= growth.max_depth:
-            break
-        if tree.impurities[leaf] > 0 and search(analysis.sample, splits, leaf, growth).best:
-            return splits.path(leaf)
-    raise InputError("The tree is finished: no leaf can be split within the growth limits.")
+    splits = analysis.splits
+    leaves = splits.leaves[np.argsort(splits.depth[splits.leaves], kind="stable")]
+    return splits.path(_first_to_split(analysis, leaves, analysis.document.growth))
+
+
+def _first_to_split(analysis: Analysis, leaves: Ints, growth: Growth) -> int:
+    tree = analysis.tree
+    for leaf in leaves[tree.impurities[leaves] > 0].tolist():
+        if search(analysis.sample, tree.splits, leaf, growth).best:
+            return int(leaf)
+    raise Finished("The tree is finished: no leaf can be split within the growth limits.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import Floats, Ints
+from model.classes import spoken
 from model.formula import Term, apply, total
 from model.scoring.decision import decide
 from model.trees.impurity import Criterion, impurity
@@ -100,7 +101,7 @@ def probe_sentence(analysis: Analysis, point: tuple[float, float]) -> str:
     tree = analysis.tree
     leaf = int(tree.splits.apply(np.array([point]))[0])
     label, counts = int(analysis.answers(tree)[leaf]), tree.counts[leaf]
-    name, rule = tree.classes[label], region_text(analysis.sample, tree.splits, leaf)
+    name, rule = spoken(tree.classes[label]), region_text(analysis.sample, tree.splits, leaf)
     evidence = f"{counts[label]:,} of the {counts.sum():,} training rows there are {name}"
     if not counts.any():
         evidence = "no training row is there, so the region around it decides"

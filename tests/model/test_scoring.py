@@ -318,7 +318,7 @@ def test_an_explanation_as_text_and_latex():
     found = explain(from_matrix([[20, 10], [180, 1820]]), "precision")
     assert found.text().splitlines() == [
         "Precision = TP / (TP + FP) = 20 / (20 + 180) = 0.100",
-        "Of the 200 rows called 0, 20 really are.",
+        "Of the 200 rows called “0”, 20 really are.",
     ]
     assert found.latex().endswith(
         r"\frac{\text{TP}}{\text{TP} + \text{FP}} = \frac{20}{20 + 180} = 0.100"

@@ -63,6 +63,7 @@ def test_pickers_and_best_pairs(launch, flowers):
         (b"", "empty"),
         (b"x,y,class\n", "no rows"),
         (b"x,y,class\n1.5,2.5,a\n3.5,4.5,a\n", "one class"),
+        (b"a,b,c\n1,2,x\n3,4,x\n5,6,x\n", "one class"),
         (None, "bad.csv"),
     ],
 )

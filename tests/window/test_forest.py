@@ -141,6 +141,7 @@ def test_resampling_moves_the_tree_more_than_the_forest(app):
         maps.append([fitted.surface(*grid) for fitted in (analysis.tree, analysis.forest)])
     tree, forest = np.var(maps, axis=0).mean(axis=(1, 2, 3))
     assert tree > 2 * forest
+    assert "Grown tree, resample 6" in app.text("scatter")
     assert [text.split()[0] for text in app.texts("roc") if " 0." in text] == ["Tree", "Forest"]
     assert assert_panels_agree(app)
 

@@ -200,3 +200,33 @@ def test_the_screening_and_spanish_examples(app):
         "0.000",
     ]
     assert "AUC 0.500" in app.texts("roc")
+
+
+def test_scores_keep_their_meaning_when_the_other_class_is_made_positive(launch, predictions):
+    app = launch(predictions[0]).push("Compare")
+    cells, area = app.cells(), [text for text in app.texts("roc") if "AUC" in text]
+    app.push("Positive class", "no")
+    assert (app.cells(), [text for text in app.texts("roc") if "AUC" in text]) == (cells, area)
+    assert "score ≤ 0.5" in app.texts("roc")
+
+
+def test_scores_that_point_the_other_way_are_asked_about(launch, table):
+    app = launch(
+        table(["truth", "score"], [("cat" if i < 15 else "dog", i / 50) for i in range(50)])
+    )
+    assert "AUC 0.000" in app.texts("roc")
+    assert "AUC 1.000" in app.push("They mean dog").texts("roc")
+
+
+def test_a_comparison_states_each_threshold(launch, predictions):
+    app = launch(predictions[0]).menu("Score", "Threshold", "Type").fill(threshold=0.2)
+    assert {"score ≥ 0.2", "score > 0.5"} <= set(app.texts("detail"))
+
+
+def test_tab_goes_from_count_to_count_and_a_typed_matrix_is_unsaved_work(app):
+    counts = app.menu("Data", "Type a Matrix").dialog.findChild(QTableView)
+    counts.setFocus()
+    for keys in ("8", "Tab", "1", "Tab", "2", "Tab", "7"):
+        app.key(keys)
+    assert (app.fill().cells(), app.store.document.classes) == ([[8, 1], [2, 7]], ("yes", "no"))
+    assert app.store.dirty

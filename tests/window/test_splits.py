@@ -169,8 +169,8 @@ def test_a_large_tree_collapses_and_zooms_until_it_can_be_read(launch, table):
     rows = np.column_stack([random.normal(size=(12_000, 2)), random.integers(0, 2, 12_000)])
     app = launch(table(["a", "b", "class"], rows.tolist())).key("Shift+G").fill()
     assert len(app.store.analysis.splits) > 5000
-    assert 0 < len(rules(app)) < 8  # only the first levels have room for text
-    assert "gain" in app.scroll("tree", app.panels["tree"].plot.rect.center(), 30).text("tree")
+    assert 0 < len(rules(app)) < 16  # only the first levels have room for text
+    assert "Gini" in app.scroll("tree", app.panels["tree"].plot.rect.center(), 30).text("tree")
     app.key("Home").key("Space", "tree")
     assert [hit.value for hit in app.panels["tree"].hits if hit.kind == "node"] == [0]
 
@@ -185,3 +185,9 @@ def test_hovering_a_point_tells_its_row(app):
         "actual: Gentoo",
         "predicted: Gentoo",
     ]
+
+
+def test_best_split_goes_on_to_the_next_leaf(app):
+    example(app, "Three classes").push("Best split").push("Best split")
+    assert rules(app) == ["x ≤ 0.5027", "y ≤ 0.2701"]
+    assert "finished" in app.push("Best split").window.status.line.text()

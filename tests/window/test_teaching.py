@@ -207,3 +207,14 @@ def test_beat_the_algorithm(app):
     assert "flipper length ≤ 205" in app.texts("tree")
     app.push("Reveal")
     assert f"Your tree 1 0.796 {app.metric('accuracy')} The algorithm 1" in app.text("detail")
+
+
+def test_undo_returns_to_the_scene_that_was_left(launch):
+    app = launch("--lesson", "splits").key("PgDown")
+    app.drag("scatter", app.at(0.2, 1), app.at(0.6, 1)).key("PgDown").key("Ctrl+Z")
+    assert (app.store.view.scene, "is x ≤ 0.6?" in caption(app)) == (1, True)
+
+
+def test_a_mistyped_field_is_refused(app):
+    app.key("Ctrl+L").dialog.findChild(QPlainTextEdit).setPlainText("It is {recal}.")
+    assert "{recal} is not" in app.fill().dialog.problem.text()
