@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF, QSizeF
 
 from explorer.figures.catalogue import FIGURES, detail_on_show
-from explorer.figures.explanations import metric_height
+from explorer.figures.metric_card import metric_height
 from model.errors import InputError
 from model.workspace.analysis import Analysis
 from model.workspace.cache import Pending

@@ -8,9 +8,12 @@ from PySide6.QtCore import QRectF, QSizeF
 from explorer.figures import (
     comparison,
     curves,
-    explanations,
+    gain_card,
     matrix,
+    metric_card,
     metrics,
+    prevalence,
+    probe_card,
     scatter,
     studies,
     tree,
@@ -65,12 +68,12 @@ FIGURES: dict[str, Figure] = {
     "matrix": Figure("Confusion matrix", matrix.draw_matrix, _matrix_size, needs_points=False),
     "metrics": Figure("Metrics", metrics.draw_metrics, metrics.metrics_size, needs_points=False),
     "roc": Figure("ROC", curves.draw_curves, _fixed(440, 470), needs_points=False),
-    "split": Figure("Gain", explanations.draw_split, _split_size),
-    "probe": Figure("Probe", explanations.draw_probe, _probe_size),
+    "split": Figure("Gain", gain_card.draw_split, _split_size),
+    "probe": Figure("Probe", probe_card.draw_probe, _probe_size),
     "metric": Figure(
         "Metric explained",
-        explanations.draw_metric,
-        lambda analysis: QSizeF(660, explanations.metric_height(analysis, 660)),
+        metric_card.draw_metric,
+        lambda analysis: QSizeF(660, metric_card.metric_height(analysis, 660)),
         needs_points=False,
     ),
     "depth": Figure("Error against depth", studies.draw_depth, _fixed(660, 215)),
@@ -78,7 +81,7 @@ FIGURES: dict[str, Figure] = {
     "trees": Figure("Error against number of trees", studies.draw_forest_errors, _fixed(660, 200)),
     "importance": Figure("Importance of each axis", studies.draw_importance, _fixed(660, 140)),
     "prevalence": Figure(
-        "In another population", explanations.draw_prevalence, _fixed(660, 175), needs_points=False
+        "In another population", prevalence.draw_prevalence, _fixed(660, 175), needs_points=False
     ),
     "compare": Figure(
         "Comparison", comparison.draw_comparison, _fixed(1150, 500), needs_points=False

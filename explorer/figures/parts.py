@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 
 from explorer.figures.ink import BODY, LINE, SMALL, TITLE, Ink, first_to_fit, width_of, wrapped
 from model.arrays import Floats, Ints
+from model.formula import Term, decimal
 from model.workspace.document import Document
 
 PAD = 12
@@ -193,3 +194,15 @@ def _column_widths(header: Sequence[str], rows: Sequence[Row]) -> list[float]:
                 widths[column], width_of(cell, BODY, column in row.strong) + indent
             )
     return [widths[0] + 2, *(width + 14 for width in widths[1:])]
+
+
+def draw_working(ink: Ink, area: QRectF, formula: Term, largest: int = 20, lead: str = "") -> None:
+    """A filled formula and its value, in the largest type that fits."""
+    text, result = f"{lead}{formula.text(filled=True)} = ", decimal(formula.value)
+    text = text if formula.operation or lead else ""
+    size = largest
+    while size > SMALL and width_of(text, size) + width_of(result, size, True) > area.width():
+        size -= 1
+    room, y = area.width() - width_of(result, size, True), area.top() + min(area.height(), 40) / 2
+    x = area.left() + ink.text(area.left(), y, text, size=size, room=room)
+    ink.text(x, y, result, size=size, bold=True)

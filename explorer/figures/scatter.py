@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from explorer.figures import regions
 from explorer.figures.gain_strips import STRIP, draw_gain
 from explorer.figures.ink import BODY, LINE, TITLE, Ink, width_of
+from explorer.figures.lines import draw_labels, draw_lines, outline
 from explorer.figures.parts import HEAD, PAD, below, columns, heading, legend, legend_rows, message
 from explorer.figures.plot import Plot, axes
 from explorer.figures.points import MOST_MARKERS, MOST_VECTORS, draw_points, draw_rings
@@ -131,7 +132,7 @@ def _draw_plane(ink: Ink, body: QRectF, analysis: Analysis) -> None:
     # Markers go over the lines, so that none is hidden; a dense cloud would hide the lines.
     if dense := len(data) > MOST_MARKERS:
         draw_points(ink, plot, analysis, bag)
-    lines = regions.draw_lines(ink, plot, tree.splits) if tree else None
+    lines = draw_lines(ink, plot, tree.splits) if tree else None
     if not dense:
         draw_points(ink, plot, analysis, bag)
     if tree and lines:
@@ -139,8 +140,8 @@ def _draw_plane(ink: Ink, body: QRectF, analysis: Analysis) -> None:
         lit = ink.pointer.leaves[:50] if ink.pointer and not view.side_by_side else ()
         for node in {*lit, *([selected] if selected else [])}:
             if node < len(tree.splits):
-                regions.outline(ink, plot, tree.splits, node)
-        regions.draw_labels(ink, plot, analysis, lines, selected)
+                outline(ink, plot, tree.splits, node)
+        draw_labels(ink, plot, analysis, lines, selected)
         with suppress(Pending):
             _draw_sweep(ink, plot, analysis)
             if strips:

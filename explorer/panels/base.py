@@ -1,37 +1,30 @@
-"""What all panels share: drawing a figure on a card, and turning mouse events into gestures."""
+"""What all panels share: their buttons and menu, and turning mouse and key events into gestures."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import (
-    QColor,
     QContextMenuEvent,
     QFocusEvent,
     QHelpEvent,
-    QImage,
     QKeyEvent,
     QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QMenu, QToolTip, QWidget
+from PySide6.QtWidgets import QMenu, QToolTip
 
-from explorer.figures import catalogue
-from explorer.figures.ink import Hit, Ink, Pointer, Written
-from explorer.figures.parts import HEAD, message
+from explorer.figures.ink import Hit
+from explorer.figures.parts import HEAD
 from explorer.figures.plot import Plot
+from explorer.panels.canvas import Canvas
 from explorer.state.appearance import Appearance
 from explorer.state.store import Store
 from explorer.widgets.controls import Button, Item, Slider, add_items, row, tooltip
 from model.errors import InputError
 from model.workspace.cache import Pending
 from model.workspace.document import Document
-from model.workspace.view import PanelName
 
 ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
@@ -39,8 +32,6 @@ ARROWS = {
     Qt.Key.Key_Up: (0, 1),
     Qt.Key.Key_Down: (0, -1),
 }
-_VEIL_AFTER = 0.15
-"""Seconds for which the last picture stands unmarked while the next is computed."""
 
 
 class Commands(Protocol):
@@ -61,38 +52,20 @@ class Drag:
     moved: bool = False
 
 
-class Panel(QWidget):
-    NAME: ClassVar[PanelName]
+class Panel(Canvas):
     DESCRIPTION: ClassVar[str]
     MENU: ClassVar[tuple[str, ...]] = ()
-    IGNORES: ClassVar[tuple[str, ...]] = ("zoom", "tree_zoom")
-    """Fields of the view that change often and that this panel does not show."""
 
     def __init__(self, store: Store, appearance: Appearance, commands: Commands) -> None:
-        super().__init__()
-        self.store, self.appearance, self.commands = store, appearance, commands
-        self.written: list[Written] = []
-        self.hits: list[Hit] = []
-        self.waiting_for = ""
-        """What is being computed, while the picture on show is out of date."""
+        super().__init__(store, appearance)
+        self.commands = commands
         self.drag: Drag | None = None
-        self._hover: tuple[str, Any] | None = None
         self._pressed = QPointF()
-        self._picture, self._spare = QImage(), QImage()
-        self._drawn: object = None
-        self._theme_drawn: object = None
-        self._waiting_since = 0.0
-        self._ringed = self._lacking = False
-        self._veil_timer = QTimer(self, singleShot=True, interval=round(_VEIL_AFTER * 1000) + 10)
-        self._veil_timer.timeout.connect(self.update)
-
         self.setObjectName(self.NAME)
         self.setAccessibleName(self.DESCRIPTION)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(110, 40)
-        self.tools, self.footer = QWidget(self), QWidget(self)
         self._more = Button(
             f"Options for {self.DESCRIPTION}", self._open_menu, look="ghost", symbol="menu"
         )
@@ -103,18 +76,12 @@ class Panel(QWidget):
             symbol="enlarge",
         )
         self.tool_row = row(self.tools, self._more, self._enlarge, spacing=0)
-        self.footer.hide()
         self.build()
-        store.changed.connect(self._refresh)
-        appearance.changed.connect(self._refresh)
 
     # What a panel may add
 
     def build(self) -> None:
         """Add buttons to `tool_row` and widgets to `footer`."""
-
-    def sync(self) -> None:
-        """Make those widgets agree with the store."""
 
     def press(self, hit: Hit | None, at: QPointF) -> Drag | None:
         return None
@@ -138,31 +105,6 @@ class Panel(QWidget):
     def context_items(self, hit: Hit | None, at: QPointF) -> list[Item]:
         return []
 
-    def menu_entries(self) -> tuple[str, ...]:
-        return self.MENU
-
-    def overlay(self, ink: Ink) -> None:
-        """Draw something that follows the pointer, above the cached picture."""
-
-    def hit_at(self, at: QPointF) -> Hit | None:
-        self.bring_up_to_date()
-        if self.waiting_for:
-            return None
-        return next((hit for hit in reversed(self.hits) if hit.rect.contains(at)), None)
-
-    # Helpers for panels
-
-    @property
-    def plot(self) -> Plot | None:
-        self.bring_up_to_date()
-        return next((hit.value for hit in self.hits if hit.kind == "plot"), None)
-
-    @property
-    def texts(self) -> list[str]:
-        """Everything written on the panel."""
-        self.bring_up_to_date()
-        return [item.text for item in self.written]
-
     def edit_drag(self, label: str, edit: Callable[[QPointF], Document]) -> Drag:
         return Drag(lambda at: self.store.preview(edit(at)), label)
 
@@ -179,133 +121,6 @@ class Panel(QWidget):
             button.symbol = symbol
             button.restyle(self.appearance.theme, self.appearance.scale)
 
-    # Drawing
-
-    def bring_up_to_date(self) -> None:
-        """Redraw the picture if anything that it shows has changed."""
-        if self._drawn == self._inputs() or self.store.closed:
-            return
-        postponed = self.store.cache.postponed
-        try:
-            self._place_children()
-            self._redraw()
-        finally:
-            self._lacking = self.store.cache.postponed > postponed
-            self._drawn = self._inputs()
-
-    def _redraw(self) -> None:
-        ratio, theme = self.devicePixelRatioF(), self.appearance.theme
-        if self._spare.size() != self.size() * ratio:
-            self._spare = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
-        self._spare.setDevicePixelRatio(ratio)
-        with QPainter(self._spare) as painter:
-            ink = self._ink(painter)
-            self._draw_card(ink)
-            scale, analysis = self.appearance.scale, self.store.analysis
-            height = self.footer.y() + 4 * scale if self.footer.isVisibleTo(self) else self.height()
-            try:
-                catalogue.draw(
-                    ink,
-                    QRectF(0, 0, self.width() / scale, height / scale),
-                    catalogue.figure_of(self.NAME, analysis),
-                    analysis,
-                )
-            except Pending as pending:
-                if not self.waiting_for:
-                    self._waiting_since = time.monotonic()
-                    self._veil_timer.start()
-                self.waiting_for = str(pending)
-                if self._picture.size() == self._spare.size() and self._theme_drawn is theme:
-                    return
-                self._draw_card(ink)
-                ink.written, ink.hits = [], []
-            else:
-                self.waiting_for = ""
-        self._picture, self._spare, self._theme_drawn = self._spare, self._picture, theme
-        self.written, self.hits = ink.written, ink.hits
-        self.setAccessibleDescription(", ".join(item.text for item in ink.written[:80]))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        self.bring_up_to_date()
-        with QPainter(self) as painter:
-            painter.drawImage(0, 0, self._picture)
-            ink = self._ink(painter)
-            if self.waiting_for and time.monotonic() - self._waiting_since > _VEIL_AFTER:
-                painter.setOpacity(0.95)
-                ink.box(self._card(), ink.theme.card, radius=8)
-                painter.setOpacity(1)
-                message(ink, self._card().adjusted(8, 0, -8, 0), f"{self.waiting_for}…")
-            if self._ringed:
-                ink.box(self._card().adjusted(0.5, 0.5, -0.5, -0.5), None, ink.theme.accent, 2, 8)
-            self.overlay(ink)
-
-    def _inputs(self) -> object:
-        store, look = self.store, self.appearance
-        view = [value for name, value in vars(store.view).items() if name not in self.IGNORES]
-        shown = (store.document, view, store.playing)
-        lit = store.lit if self.NAME in ("scatter", "tree", "roc") else ()
-        # A picture that lacks something must ask again in each generation, or its job is dropped.
-        asking = store.cache.generation if self._lacking else None
-        return (
-            *shown,
-            lit,
-            self._hover,
-            look.theme,
-            look.scale,
-            self.size(),
-            self.devicePixelRatioF(),
-            asking,
-        )
-
-    def _ink(self, painter: QPainter) -> Ink:
-        scale = self.appearance.scale
-        painter.scale(scale, scale)
-        pointer = Pointer(self._hover, self.store.lit)
-        reserved = self.tools.width() / scale + 8 if self.tools.isVisibleTo(self) else 0
-        return Ink(
-            painter, self.appearance.theme, pointer, scale * self.devicePixelRatioF(), reserved
-        )
-
-    def _card(self) -> QRectF:
-        scale = self.appearance.scale
-        return QRectF(
-            0.5 / scale, 0.5 / scale, (self.width() - 1) / scale, (self.height() - 1) / scale
-        )
-
-    def _draw_card(self, ink: Ink) -> None:
-        """Only the corners and the edge need smoothing, so the rest is a plain fill."""
-        card, theme = self._card(), ink.theme
-        self._spare.fill(QColor(theme.card))
-        ink.box(card.adjusted(-2, -2, 2, 2), None, theme.window, 4, 10)
-        for x in (card.left(), card.right()):
-            for y in (card.top(), card.bottom()):
-                ink.dot(x, y, 2, theme.window)
-        ink.box(card, None, theme.border, 1 / self.appearance.scale, 8)
-
-    def _place_children(self) -> None:
-        scale = self.appearance.scale
-        self.tools.setVisible(not self.appearance.presenting or self.tool_row.count() > 2)
-        for button in (self._more, self._enlarge):
-            button.setVisible(not self.appearance.presenting)
-        self.set_symbol(
-            self._enlarge, "restore" if self.store.view.enlarged == self.NAME else "enlarge"
-        )
-        try:
-            self.sync()
-        except InputError:
-            self.footer.hide()
-        except Pending:
-            pass
-        self.tools.resize(self.tools.sizeHint())
-        self.tools.move(
-            self.width() - self.tools.width() - round(5 * scale),
-            round((HEAD + 2) * scale - self.tools.height()) // 2,
-        )
-        margin, height = round(12 * scale), self.footer.sizeHint().height()
-        self.footer.setGeometry(
-            margin, self.height() - height - margin // 2, self.width() - 2 * margin, height
-        )
-
     def _refresh(self) -> None:
         if (
             self.drag
@@ -314,11 +129,16 @@ class Panel(QWidget):
             and self.store.document is self.store.history.document
         ):
             self.drag = None  # something else, such as undo, has replaced what was being dragged
-        if self._drawn != self._inputs():
-            self.update()
+        super()._refresh()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.store.cache.advance()
+    def _place_children(self) -> None:
+        presenting = self.appearance.presenting
+        self.tools.setVisible(not presenting or self.tool_row.count() > 2)
+        for button in (self._more, self._enlarge):
+            button.setVisible(not presenting)
+        enlarged = self.store.view.enlarged == self.NAME
+        self.set_symbol(self._enlarge, "restore" if enlarged else "enlarge")
+        super()._place_children()
 
     # Events
 
@@ -326,7 +146,7 @@ class Panel(QWidget):
         return QPointF(position) / self.appearance.scale
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._lacking and self.store.cache.forgive():
+        if self._lacking_in is not None and self.store.cache.forgive():
             self.store.announce()
         elif event.button() == Qt.MouseButton.LeftButton:
             at = self._pressed = self._at(event.position())
@@ -434,5 +254,5 @@ class Panel(QWidget):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         add_items(menu, [*items, Item("")])
-        self.commands.fill(menu, (*self.menu_entries(), "", "export.copy", "export.figure"))
+        self.commands.fill(menu, (*self.MENU, "", "export.copy", "export.figure"))
         menu.popup(where or self._more.mapToGlobal(self._more.rect().bottomLeft()))

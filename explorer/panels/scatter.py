@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from explorer.figures.ink import Hit, Ink
+from explorer.figures.lines import split_lines
 from explorer.figures.plot import Plot
-from explorer.figures.regions import split_lines
 from explorer.panels import gestures, painting
 from explorer.panels.base import Drag, Panel
 from explorer.widgets.controls import Item

@@ -71,7 +71,7 @@ class Background(Cache):
             running = self._running.get(item) or self._start(item, inputs)
             if running.inputs == inputs:
                 running.wanted, running.dropped = self.generation, None
-            began, running.late = time.monotonic(), False
+            began = time.monotonic()
             ready = self._jobs.finish(running.task, PATIENCE - max(self._waited, running.task.age))
             self._waited += time.monotonic() - began
             if not ready:

@@ -1,0 +1,152 @@
+"""The selected node's gain or impurity, worked out with its real counts."""
+
+from PySide6.QtCore import QRectF
+
+from explorer.figures.ink import Ink
+from explorer.figures.parts import (
+    below,
+    draw_working,
+    heading,
+    link,
+    message,
+    share_bar,
+)
+from model.formula import decimal
+from model.trees.gains import Candidate
+from model.trees.tree import Tree
+from model.workspace import fitting, working
+from model.workspace.analysis import COMBINE_NAMES, Analysis
+from model.workspace.cache import Pending
+from model.workspace.stepping import current_stop
+from model.workspace.working import CRITERION_NAMES, axis_names, number_text
+
+
+def draw_split(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
+    """The selected node's arithmetic or, with a whole forest on show, what the forest is."""
+    if analysis.in_forest and not analysis.view.member_on_scatter:
+        _draw_forest(ink, rect, analysis)
+        return
+    tree, node = analysis.tree, analysis.node
+    criterion = CRITERION_NAMES[tree.criterion]
+    if analysis.covers("gain"):
+        body = heading(ink, rect, f"{criterion} gain", "covered")
+        symbols = working.gain_formula(tree.counts[0], tree.counts[0], tree.criterion)
+        ink.paragraph(body.adjusted(0, 8, 0, 8), f"{symbols.text(filled=False)} = ?", 17)
+        return
+    notes, stop = _best_notes(analysis), None
+    if analysis.view.sweep is not None and (stop := current_stop(analysis)):
+        splits = tree.splits.with_split(node, stop.trying.axis, stop.trying.threshold)
+        tree = analysis.cache.get(fitting.counted, analysis.sample, splits, tree.criterion).tree
+        best = f"best so far: {decimal(stop.best.gain)}"
+        notes = [
+            f"{stop.tried:,} of {stop.total:,} tried; {best} at {_rule(analysis, stop.best)}",
+            f"{stop.tried:,} of {stop.total:,} tried; {best}",
+            best,
+        ]
+    if tree.splits.is_leaf(node):
+        name = "the data" if node == 0 else "this leaf"
+        body = heading(
+            ink, rect, f"{criterion} {'impurity ' * (criterion == 'Gini')}of {name}", *notes
+        )
+        draw_working(ink, body, working.impurity_formula(tree.counts[node], tree.criterion))
+        return
+    rule = "".join(working.rule_parts(analysis.sample, tree.splits, node))
+    body = heading(ink, rect, f"{criterion} gain of {rule}", *notes)
+    left = int(tree.splits.left[node])
+    line = QRectF(body.left(), body.top(), body.width(), min(body.height(), 40))
+    roomy, words = body.height() > 190, "less" if analysis.view.sums else "more"
+    taken = (
+        0
+        if roomy and not analysis.view.sums
+        else link(ink, line.right(), line.center().y(), words, "sums")
+    )
+    formula = working.gain_formula(tree.counts[left], tree.counts[left + 1], tree.criterion)
+    if formula.value is None:
+        message(ink, body, "No training row reaches this split, so its gain is undefined.")
+        return
+    draw_working(ink, line.adjusted(0, 0, -taken, 0), formula)
+    if analysis.view.sums or roomy:
+        _draw_sums(ink, below(body, line.bottom()), analysis, tree, (node, left, left + 1))
+
+
+def _rule(analysis: Analysis, candidate: Candidate) -> str:
+    value = number_text(analysis.sample, candidate.axis, candidate.threshold)
+    return f"{axis_names(analysis.sample)[candidate.axis]} ≤ {value}"
+
+
+def _best_notes(analysis: Analysis) -> list[str]:
+    if not analysis.editable or analysis.covers("best"):
+        return []
+    try:
+        found = analysis.search
+    except Pending:
+        return []
+    if found.best is None:
+        return ["no split can help"]
+    best, ties = f"best here: {decimal(found.best.gain)}", found.tie_count
+    value = number_text(analysis.sample, found.best.axis, found.best.threshold)
+    wordings = [
+        f"{best} at {_rule(analysis, found.best)}",
+        f"{best} at {'xy'[found.best.axis]} ≤ {value}",
+        best,
+    ]
+    if not ties:
+        return wordings
+    tie = _rule(analysis, found.ties[0]) if ties == 1 else f"{ties:,} others"
+    return [f"{text}, tied with {tie}" for text in wordings[:2]] + [
+        f"{text} (tied)" for text in wordings
+    ]
+
+
+def _draw_sums(
+    ink: Ink, area: QRectF, analysis: Analysis, tree: Tree, nodes: tuple[int, ...]
+) -> None:
+    pitch = min(area.height() / 3, 84)
+    stacked = pitch >= 52
+    pitch = pitch if stacked else min(pitch, 30)
+    if pitch < 14:
+        return
+    for index, (name, node) in enumerate(zip(("parent", "yes", "no"), nodes, strict=True)):
+        line = QRectF(
+            area.left(),
+            area.top() + index * pitch + 12 * stacked,
+            area.width(),
+            22 if stacked else pitch,
+        )
+        ink.text(line.left(), line.center().y(), name, colour=ink.theme.muted)
+        rows = tree.counts[node].sum() / max(tree.counts[nodes[0]].sum(), 1)
+        bar = QRectF(
+            line.left() + 46,
+            line.center().y() - 4,
+            (line.width() - 46) * rows if stacked else 48,
+            8,
+        )
+        share_bar(ink, bar, tree.counts[node], analysis.document.colours)
+        room = line.adjusted(46, 22, 0, 26) if stacked else line.adjusted(106, 0, 0, 0)
+        formula = working.impurity_formula(tree.counts[node], tree.criterion)
+        draw_working(ink, room, formula, 18 if stacked else 14)
+
+
+def _draw_forest(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
+    document, count = analysis.document, analysis.tree_count
+    settings = document.forest
+    trees = f"{count:,} {'tree' if count == 1 else 'trees'}"
+    title = (
+        f"Forest of {trees}"
+        if count == settings.n_trees
+        else f"First {count:,} of {settings.n_trees:,} trees"
+    )
+    body = heading(
+        ink,
+        rect,
+        title,
+        f"combined by {COMBINE_NAMES[document.combine]}",
+        COMBINE_NAMES[document.combine],
+    )
+    rows = "a bootstrap of the rows" if settings.bootstrap else "all the rows"
+    offer = "one random axis" if settings.max_features == 1 else "both axes"
+    ink.paragraph(
+        body.adjusted(0, -3, 0, 8),
+        f"Each tree sees {rows}, and tries {offer} per split.",
+        colour=ink.theme.muted,
+    )
