@@ -43,6 +43,7 @@ class Canvas(QWidget):
         self.footer.hide()
         self._hover: tuple[str, Any] | None = None
         self._picture, self._spare = QImage(), QImage()
+        self._blank: tuple[object, QImage] = (None, QImage())
         self._drawn: object = None
         self._lacking_in: int | None = None
         """The generation in which the picture was drawn, if it lacks some result."""
@@ -170,14 +171,18 @@ class Canvas(QWidget):
         )
 
     def _draw_card(self, ink: Ink) -> None:
-        """Only the corners and the edge need smoothing, so the rest is a plain fill."""
-        card, theme = self._card(), ink.theme
-        self._spare.fill(QColor(theme.card))
-        ink.box(card.adjusted(-2, -2, 2, 2), None, theme.window, 4, 10)
-        for x in (card.left(), card.right()):
-            for y in (card.top(), card.bottom()):
-                ink.dot(x, y, 2, theme.window)
-        ink.box(card, None, theme.border, 1 / self.appearance.scale, 8)
+        """The empty card is kept, since smoothing its outline on every frame is slow."""
+        key = (self._spare.size(), ink.theme, ink.density)
+        if self._blank[0] != key:
+            blank = self._spare.copy()
+            blank.fill(QColor(ink.theme.window))
+            with QPainter(blank) as painter:
+                theme, hair = ink.theme, 1 / self.appearance.scale
+                self._ink(painter).box(self._card(), theme.card, theme.border, hair, 8)
+            self._blank = (key, blank)
+        with ink.saved() as painter:
+            painter.resetTransform()
+            painter.drawImage(0, 0, self._blank[1])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.store.cache.advance()

@@ -132,12 +132,6 @@ def grow_best_first(data: Dataset, n_splits: int, growth: Growth) -> Splits:
     return full.keeping(splitting)
 
 
-def cut_at(splits: Splits, depth: int) -> Splits:
-    """The tree down to this depth."""
-    check_whole("depth", depth, 0)
-    return splits.keeping(splits.depth < depth)
-
-
 def _stable_order(keys: Ints) -> Ints:
     # numpy sorts keys of up to 16 bits by radix, several times faster.
     return np.argsort(keys.astype(np.min_scalar_type(keys.max())), kind="stable")

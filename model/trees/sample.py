@@ -32,15 +32,24 @@ class Sample:
     def held_out(self) -> Dataset:
         return self.data.subset(np.flatnonzero(self.test))
 
-    @cached
-    def order(self) -> tuple[Ints, ...]:
-        """For each axis, all rows from the lowest value to the highest."""
-        return tuple(np.argsort(column).astype(np.int32) for column in self.data.points.T)
+    @property
+    def groups(self) -> Ints:
+        """Each row's class, with the test rows as a second set of classes."""
+        classes = np.uint8(len(self.data.classes))
+        return self.data.labels.astype(np.uint8) + classes * self.test
 
     @cached
+    def sorted_by(self) -> tuple[tuple[Floats, Ints], ...]:
+        """For each axis, all the points and their groups from its lowest value to its highest, so
+        that the rows which a drag passes over lie together."""
+        points, groups = self.data.points, self.groups
+        orders = (np.argsort(column) for column in points.T)
+        return tuple((points.take(order, axis=0), groups.take(order)) for order in orders)
+
+    @property
     def rising(self) -> tuple[Floats, ...]:
-        """For each axis, the values in that order."""
-        return tuple(self.data.points[order, axis] for axis, order in enumerate(self.order))
+        """For each axis, its values in order."""
+        return tuple(points[:, axis] for axis, (points, _) in enumerate(self.sorted_by))
 
     @cached
     def ranked(self) -> Ranked:
@@ -49,7 +58,7 @@ class Sample:
 
     def prepare(self) -> None:
         """Build now what would otherwise be built on first use."""
-        _ = self.train, self.held_out, self.rising, self.ranked
+        _ = self.train, self.held_out, self.sorted_by, self.ranked
 
     @property
     def is_prepared(self) -> bool:
@@ -57,7 +66,7 @@ class Sample:
 
     def shed(self) -> None:
         """Free all that `prepare` built, which is three times the size of the data."""
-        for name in ("ranked", "rising", "order", "held_out", "train"):
+        for name in ("ranked", "sorted_by", "held_out", "train"):
             vars(self).pop(name, None)
 
     def ranked_in(self, splits: Splits, node: int, axis: int) -> Ints:
@@ -78,11 +87,8 @@ class Tally:
 def tally(sample: Sample, splits: Splits, since: Tally | None = None) -> Tally:
     """Count the rows. After an earlier tally of this sample, a moved threshold costs little."""
     crossed = None if since is None else _crossed_rows(sample, since.splits, splits)
-    rows = slice(None) if crossed is None else crossed
+    points, groups = crossed or (sample.data.points, sample.groups)
     classes = len(sample.data.classes)
-    points = sample.data.points if crossed is None else sample.data.points.take(crossed, axis=0)
-    # Test rows count as a second set of classes, so that one pass serves both.
-    groups = sample.data.labels[rows] + classes * sample.test[rows]
     counts = count_rows(splits, points, groups, 2 * classes)
     if since is None or crossed is None:
         return Tally(splits, counts[:, :classes].copy(), counts[:, classes:].copy())
@@ -95,15 +101,16 @@ def rows_in(sample: Sample, splits: Splits, node: int) -> Mask:
     return splits.holds(node, sample.data.points)
 
 
-def _crossed_rows(sample: Sample, old: Splits, new: Splits) -> Ints | None:
-    """The rows that one moved threshold passed over, or None if a full count is due."""
+def _crossed_rows(sample: Sample, old: Splits, new: Splits) -> tuple[Floats, Ints] | None:
+    """The points and groups that one moved threshold passed over; None if a full count is due."""
     if not (np.array_equal(old.axis, new.axis) and np.array_equal(old.left, new.left)):
         return None
     moved = np.flatnonzero(old.threshold != new.threshold)
     if len(moved) != 1:
-        return None if len(moved) else moved
+        return None
     node, axis = moved[0], new.axis[moved[0]]
     thresholds = sorted([old.threshold[node], new.threshold[node]])
     start, end = np.searchsorted(sample.rising[axis], thresholds, "right")
-    # These rows are scattered in memory and go down two trees, so many cost more than all.
-    return sample.order[axis][start:end] if 4 * (end - start) <= len(sample.data) else None
+    points, groups = sample.sorted_by[axis]
+    # These rows go down two trees, so more than half would cost more than all.
+    return (points[start:end], groups[start:end]) if 2 * (end - start) <= len(points) else None

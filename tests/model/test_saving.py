@@ -1,8 +1,9 @@
+import json
 import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
-from zipfile import ZIP_DEFLATED
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ from model.progress import Cancelled
 from model.workspace import data_edits, opening, tree_edits
 from model.workspace.analysis import Analysis
 from model.workspace.document import Scene, Source
-from model.workspace.saving import is_workspace, load, save
+from model.workspace.saving import load, save
 from model.workspace.view import View
 from tests.model.workspaces import Opened, plain, rich
 
@@ -134,13 +135,6 @@ def test_odd_values_are_saved(path):
     assert (view.selected, view.probe) == (2**20_000, (1e300, 0.0))
 
 
-def test_a_workspace_is_known_by_name_or_by_contents(tmp_path):
-    (tmp_path / "download.zip").write_bytes(FORMAT_1.read_bytes())
-    (tmp_path / "a.csv").write_text("x,y")
-    names = ["download.zip", "ABSENT.FOREST", "a.csv", "absent.csv"]
-    assert [is_workspace(tmp_path / name) for name in names] == [True, True, False, False]
-
-
 def test_what_could_not_be_opened_does_not_replace_a_good_file(path):
     path.write_bytes(b"earlier")
     with pytest.raises(InputError, match=r"Cannot save work\.forest: .* the positive class"):
@@ -186,3 +180,12 @@ def test_a_full_disk_leaves_the_earlier_file_and_says_so(path):
         last = process.communicate()[1].splitlines()[-1]
     assert last.endswith("InputError: Cannot write work.forest: file too large.")
     assert [file.read_bytes() for file in path.parent.iterdir()] == [b"earlier"]
+
+
+def test_format_1_fields_that_the_kept_file_lacks_keep_their_names(path):
+    document = replace(example("screening"), scores_for=1)
+    save(path, document, View(stepping=True))
+    with ZipFile(path) as archive:
+        contents = json.loads(archive.read("forest-workspace.json"))
+    assert contents["document"]["scores_for"] == 1
+    assert (contents["view"]["stepping"], contents["view"]["scene"]) == (True, None)

@@ -16,16 +16,6 @@ from model.workspace.saving import archive, checks, packing
 from model.workspace.saving.views import sound_view
 from model.workspace.view import View
 
-SUFFIX = ".forest"
-
-
-def is_workspace(path: Path | str) -> bool:
-    """Whether a file is named as a workspace or, under another name, begins as one."""
-    path = Path(path)
-    with suppress(OSError):
-        return path.suffix.casefold() == SUFFIX or (path.is_file() and archive.begins_as_one(path))
-    return False
-
 
 def save(
     path: Path | str,

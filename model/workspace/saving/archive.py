@@ -56,7 +56,7 @@ class _ShortReads(io.FileIO):
         return super().read(size)
 
 
-def begins_as_one(path: Path) -> bool:
+def _begins_as_one(path: Path) -> bool:
     with path.open("rb") as file:
         start = file.read(100)
     return start.startswith(b"PK") and start[30:].startswith(CONTENTS.encode())
@@ -97,7 +97,7 @@ def read(path: Path, progress: Progress) -> tuple[dict[str, Any], list[Array]]:
                 return _read(zipped, size, progress)
         # RuntimeError is how zipfile reports passwords and features that it lacks.
         except (BadZipFile, EOFError, KeyError, OSError, RuntimeError, zlib.error) as error:
-            if begins_as_one(path):
+            if _begins_as_one(path):
                 raise ValueError("part of it is missing or has been altered") from error
             raise Unsupported("it is not a Forest Explorer workspace") from error
 

@@ -7,7 +7,7 @@ from model.errors import InputError
 from model.progress import Cancelled
 from model.trees.forest import grow_forest
 from model.trees.gains import search
-from model.trees.growing import Growth, cut_at, extend, fit, grow_best_first, grow_tree
+from model.trees.growing import Growth, extend, fit, grow_best_first, grow_tree
 from model.trees.impurity import gain
 from model.trees.splits import Splits
 from tests.model.trees.cases import (
@@ -115,7 +115,7 @@ def test_level_by_level_equals_the_depth_limit_and_the_cut_tree():
         splits = extend(data, splits, Growth(), levels=1)
         assert splits.depth.max() == depth
         limited = grow_tree(data, max_depth=depth).splits
-        assert same_splits(limited, cut_at(full, depth))
+        assert same_splits(limited, full.keeping(full.depth < depth))
         assert sorted(splits.boxes.tolist()) == sorted(limited.boxes.tolist())
     assert extend(data, splits, Growth(max_depth=5)) is splits
 
