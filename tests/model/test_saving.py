@@ -96,7 +96,7 @@ def test_scenes_share_their_rows_in_the_file_and_after_it(path):
     assert all(scene.document.sample is loaded.sample for scene in loaded.scenes[:20])
     other = loaded.scenes[20].document.sample
     assert other.data.labels is loaded.sample.data.labels
-    assert {"ranked", "rising"} <= vars(other).keys()
+    assert other.is_prepared
 
 
 def test_unused_columns_and_folders_are_left_out_unless_asked_for(tmp_path, path):

@@ -146,6 +146,9 @@ class Monkey:
                 lambda: self.store.open(examples.example("iris"), type(self.store.view)()),
             ]
         )()
+        self.driver.settle()
+        if self.store.cache.forgive():  # as a click on a panel whose work was cancelled does
+            self.store.announce()
 
     def answer_dialogs(self):
         for _ in range(8):

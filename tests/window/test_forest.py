@@ -13,6 +13,7 @@ from sklearn.metrics import confusion_matrix
 import model
 from explorer import examples
 from model.progress import Cancelled
+from model.trees import studies
 from model.workspace import fitting
 from model.workspace.view import View
 from tests.window.checks import assert_panels_agree
@@ -170,3 +171,16 @@ def test_growth_stops_when_it_is_no_longer_wanted(app, growing, interruption):
     if interruption != "close":
         assert (app.store.document.model, app.store.document.forest.n_trees) == ("tree", 100)
         assert assert_panels_agree(app)
+
+
+def test_cancelled_work_says_so_and_a_click_tries_again(app, monkeypatch, qtbot):
+    def endless(train, test, growth, progress):
+        while not threading.Event().wait(0.005):
+            progress(0.5)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(studies, "error_by_depth", endless)
+        app.window.commands.trigger("detail.depth")
+        qtbot.waitUntil(app.window.status.cancel.isVisible)
+        assert "was cancelled" in app.key("Esc").text("detail")
+    assert "training error" in app.click("detail", QPointF(200, 80)).text("detail")

@@ -1,6 +1,5 @@
 """The workspace file. docs/workspace-format.md describes it."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
