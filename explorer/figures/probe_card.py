@@ -39,7 +39,11 @@ def draw_probe(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
     _draw_votes(ink, left, found.votes, document.colours)
     tally = np.bincount(found.votes, minlength=len(document.classes))
     mean = analysis.forest.predict_proba(np.array([point]))[0]
-    leading = sorted(np.argsort(-found.shares, kind="stable")[:4].tolist())
+    leading = sorted(
+        np.argsort(-found.shares, kind="stable")[
+            : min(max(int(right.height() / LINE - 1.7), 1), 4)
+        ].tolist()
+    )
     rows = [
         Row(
             [document.classes[i], f"{tally[i]:,}", decimal(float(mean[i]))],

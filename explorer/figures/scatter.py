@@ -178,7 +178,15 @@ def _draw_sweep(ink: Ink, plot: Plot, analysis: Analysis) -> None:
 def _draw_note(ink: Ink, plot: Plot, note: str) -> None:
     if note:
         width = min(width_of(note) + 14, plot.rect.width() - 12)
-        chip = QRectF(plot.rect.left() + 6, plot.rect.top() + 6, width, 20)
+        area, to_device = plot.rect.adjusted(6, 6, -6 - width, -26), ink.painter.transform()
+        corners = (area.topLeft(), area.topRight(), area.bottomRight(), area.bottomLeft())
+        # The first corner that no split's label has taken.
+        chip = min(
+            (QRectF(corner, QSizeF(width, 20)) for corner in corners),
+            key=lambda chip: any(
+                to_device.mapRect(chip).intersects(item.rect) for item in ink.written
+            ),
+        )
         ink.box(chip, ink.theme.card, ink.theme.accent, radius=5)
         ink.text(chip.left() + 7, chip.center().y(), note, room=width - 14)
 

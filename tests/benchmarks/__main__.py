@@ -3,6 +3,15 @@
 import subprocess
 import sys
 
-for name in ("launching", "frames", "scoring", "loading", "forest", "saving", "features"):
+for name in (
+    "launching",
+    "frames",
+    "scoring",
+    "loading",
+    "forest",
+    "saving",
+    "features",
+    "commands",
+):
     print(flush=True)
     subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}"], check=True)

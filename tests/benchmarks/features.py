@@ -1,7 +1,6 @@
 """Every other feature through the window: time to finish, longest stall, and peak memory."""
 
 import os
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -17,7 +16,7 @@ from explorer.state.store import Tool
 from model.trees.forest import ForestSettings
 from model.trees.growing import Growth
 from model.workspace import comparing
-from tests.benchmarks.timing import make_shape
+from tests.benchmarks.timing import write_points
 from tests.window.driver import Driver
 
 
@@ -47,9 +46,7 @@ class Stopwatch(Driver):
         start = self.last
         act()
         self.settle()
-        return (
-            f"{time.perf_counter() - start:.2f} | {self.stall * 1000:.0f} | {self.memory / 1e6:.0f}"
-        )
+        return time.perf_counter() - start, self.stall, self.memory
 
 
 def features(app, path):
@@ -110,27 +107,30 @@ def features(app, path):
 def time_features(rows):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["FOREST_EXPLORER_HOME"] = folder
-        path, (points, labels) = Path(folder) / "points.csv", make_shape("noisy", rows)
-        with path.open("w") as file:
-            file.write("a,b,c,class\n")
-            for (x, y), label in zip(points, labels, strict=True):
-                file.write(f"{x:.6f},{y:.6f},{x * y:.4f},{'pq'[label]}\n")
-        del points, labels
+        path = write_points(Path(folder) / "points.csv", rows)
         app = Stopwatch(explorer.launch([]))
         load_kernels(app.window)
         app.settle()
-        print(f"\n| {rows:,} rows | Seconds | Longest stall, ms | Memory, MB |\n|---|--:|--:|--:|")
+        results = {}
         for name, act in features(app, path):
             app.settle()
-            print(f"| {name} | {app.measure(act)} |", flush=True)
+            results[name] = app.measure(act)
         app.window.close_without_asking()
+    return results
 
 
-def run(sizes=(1_000, 100_000, 1_000_000)):
+def run():
     favour_the_window()
-    for rows in sizes:
-        time_features(rows)
+    small, middling, large = (time_features(rows) for rows in (1_000, 100_000, 1_000_000))
+    print(
+        "| Work | 1,000 rows | 100,000 | 1,000,000 | Longest stall | Memory |\n|---|" + "--:|" * 5
+    )
+    for name, (seconds, stall, memory) in large.items():
+        times = " | ".join(
+            f"{taken:.2f} s" for taken in (small[name][0], middling[name][0], seconds)
+        )
+        print(f"| {name} | {times} | {stall * 1000:.0f} ms | {memory / 1e6:,.0f} MB |")
 
 
 if __name__ == "__main__":
-    run(*[[int(size) for size in sys.argv[1:]]] if sys.argv[1:] else ())
+    run()

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 import numpy as np
 
@@ -38,6 +39,16 @@ def make_shape(shape: str, rows: int, seed: int = 0) -> tuple[Floats, Ints]:
         case _:
             raise ValueError(f"No shape is called {shape!r}.")
     return points, labels.astype(np.intp)
+
+
+def write_points(path: Path, rows: int) -> Path:
+    """A CSV of three noisy measurements and two classes."""
+    points, labels = make_shape("noisy", rows)
+    with path.open("w") as file:
+        file.write("a,b,c,class\n")
+        for (x, y), label in zip(points, labels, strict=True):
+            file.write(f"{x:.6f},{y:.6f},{x * y:.4f},{'pq'[label]}\n")
+    return path
 
 
 def side_by_side(

@@ -75,7 +75,8 @@ def assert_panels_agree(driver):
     if panels["metrics"].isVisible() and "metrics" not in view.covered:
         for key in HEADLINE[:2]:
             if key.title() in driver.texts("metrics"):
-                assert driver.metric(key) == decimal(fresh.metric(key))
+                shown, expected = driver.metric(key), decimal(fresh.metric(key))
+                assert shown.replace("undef.", "undefined") == expected, (key, shown, expected)
     areas = (
         [text for text in driver.texts("roc") if text.startswith("AUC ")]
         if panels["roc"].isVisible()
