@@ -23,7 +23,10 @@ def decimal(value: float | None, digits: int = 3) -> str:
     """A score as it is printed everywhere. One that is not quite 0 or 1 gets more digits."""
     if value is None:
         return "undefined"
-    digits = next((more for more in range(digits, 7) if round(value, more) not in (0, 1)), digits)
+    if round(value, digits) in (0, 1):
+        digits = next(
+            (more for more in range(digits, 7) if round(value, more) not in (0, 1)), digits
+        )
     return f"{round(value, digits) + 0.0:.{digits}f}".replace("-", "−")
 
 

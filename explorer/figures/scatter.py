@@ -184,7 +184,7 @@ def _draw_note(ink: Ink, plot: Plot, note: str) -> None:
         chip = min(
             (QRectF(corner, QSizeF(width, 20)) for corner in corners),
             key=lambda chip: any(
-                to_device.mapRect(chip).intersects(item.rect) for item in ink.written
+                item.rect.intersects(to_device.mapRect(chip)) for item in ink.written
             ),
         )
         ink.box(chip, ink.theme.card, ink.theme.accent, radius=5)

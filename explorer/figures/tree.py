@@ -77,7 +77,8 @@ def _draw_levels(diagram: Diagram, plot: Plot) -> None:
     depths = np.arange(max(first - 1, 0), min(last + 1, len(tops)))
     if thin:  # levels under two pixels apart are thinned, so that a very deep tree draws quickly
         depths = depths[np.diff(tops[depths] // 2, prepend=-np.inf) > 0]
-    xs = plot.x(layout.across)
+    left = plot.x(0.0)
+    xs = left + width * layout.across
     narrow = max(min(width / layout.leaves, SLOT.width()), 14)
     rows = []
     for depth in depths.tolist():
@@ -87,13 +88,15 @@ def _draw_levels(diagram: Diagram, plot: Plot) -> None:
         wanted = min(max(free, 1.7 * narrow, 104), SLOT.width())
         wanted = SLOT.width() if width >= layout.widest * SLOT.width() - 30 else wanted
         slot = min(wanted if height > BAR else min(narrow, 40), width / len(nodes))
-        if height >= 2:
+        if height >= 2 and depth:
             # Children follow a parent that was pushed aside, so that branches stay short.
-            parents = splits.parent[nodes].clip(0)
-            pushed = (xs[parents] - plot.x(layout.across[parents])) / width
-            xs[nodes] = plot.x(spread(layout.across[nodes] + 0.7 * pushed, slot / width))
-        ends = np.sort([xs[nodes], xs[splits.parent[nodes]] if depth else xs[nodes]], axis=0)
-        seen = nodes[(ends[1] > rect.left() - slot) & (ends[0] < rect.right() + slot)]
+            parents = splits.parent[nodes]
+            pushed = (xs[parents] - left) / width - layout.across[parents]
+            xs[nodes] = left + width * spread(layout.across[nodes] + 0.7 * pushed, slot / width)
+        seen = nodes
+        if plot.box != UNIT and depth:  # a node counts as seen if its branch is
+            ends = np.sort([xs[nodes], xs[splits.parent[nodes]]], axis=0)
+            seen = nodes[(ends[1] > rect.left() - slot) & (ends[0] < rect.right() + slot)]
         if thin and slot < 30:  # too many to tell apart: each stands for its neighbours
             thinning = int(len(seen) / max(_MOST_BARS / len(depths), 8)) + 1
             seen, slot = seen[::thinning], min(slot * thinning, max(slot, 14))

@@ -107,6 +107,20 @@ def _draw_contents(diagram: Diagram, node: int, card: QRectF) -> None:
     room, x = card.width() - 10, card.center().x()
     bar = 0 if card.height() < 25 else 4 if card.height() < 45 else 6
     spare = int((card.height() - 17 - bar - 6) / 14.5)
+    lines = _lines(diagram, node, spare, room) if spare > 0 else []
+    y = card.top() + (card.height() - (bar + 4 if bar else 0) - 15 * len(lines)) / 2
+    _draw_title(diagram, node, x, y, room, BODY if card.height() > 30 and room > 120 else SMALL)
+    for index, line in enumerate(lines, 1):
+        ink.text(x, y + 0.5 + 15 * index, line, colour=ink.theme.muted, align="centre")
+    if bar:
+        inset = min(9, card.width() / 10)
+        area = QRectF(card.left() + inset, card.bottom() - bar * 1.8, card.width() - 2 * inset, bar)
+        share_bar(ink, area, tree.counts[node], analysis.document.colours)
+
+
+def _lines(diagram: Diagram, node: int, spare: int, room: float) -> list[str]:
+    """What a node says beneath its title, on at most `spare` lines."""
+    tree, analysis = diagram.tree, diagram.analysis
     counts = tree.counts[node].tolist()
     tallies = (
         [" · ".join(f"{count:,}" for count in counts), f"{sum(counts):,} rows"]
@@ -119,15 +133,7 @@ def _draw_contents(diagram: Diagram, node: int, card: QRectF) -> None:
         wordings = [[*(f"{tallies[0]}   {text}" for text in impurities), *tallies]]
     if diagram.bag:
         wordings.append(_bag_wordings(analysis, tree, diagram.bag, node))
-    lines = [text for choices in wordings[: max(spare, 0)] if (text := first_to_fit(choices, room))]
-    y = card.top() + (card.height() - (bar + 4 if bar else 0) - 15 * len(lines)) / 2
-    _draw_title(diagram, node, x, y, room, BODY if card.height() > 30 and room > 120 else SMALL)
-    for index, line in enumerate(lines, 1):
-        ink.text(x, y + 0.5 + 15 * index, line, colour=ink.theme.muted, align="centre")
-    if bar:
-        inset = min(9, card.width() / 10)
-        area = QRectF(card.left() + inset, card.bottom() - bar * 1.8, card.width() - 2 * inset, bar)
-        share_bar(ink, area, tree.counts[node], analysis.document.colours)
+    return [text for choices in wordings[:spare] if (text := first_to_fit(choices, room))]
 
 
 def _draw_title(diagram: Diagram, node: int, x: float, y: float, room: float, size: int) -> None:

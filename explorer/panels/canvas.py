@@ -142,7 +142,7 @@ class Canvas(QWidget):
 
     def _inputs(self) -> object:
         store, look = self.store, self.appearance
-        view = [value for name, value in vars(store.view).items() if name not in self.IGNORES]
+        view = vars(store.view) | dict.fromkeys(self.IGNORES)
         shown = (store.document, view, store.playing)
         lit = store.lit if self.NAME in ("scatter", "tree", "roc") else ()
         return (

@@ -24,6 +24,7 @@ class _Running:
     dropped: float | None = None
     """When it was first seen not to be wanted."""
     abandoned: bool = False
+    kept: bool = True
     late: bool = False
     """Whether something has been drawn without it."""
 
@@ -47,14 +48,16 @@ class Background(Cache):
         """How many requests have gone without their result."""
         jobs.ticked.connect(self._cancel_unwanted)
 
-    @property
-    def busy(self) -> bool:
-        return bool(self._running)
-
     def advance(self) -> None:
         """Start a new generation, in which every figure will ask again for what it needs."""
         self.generation += 1
         self._waited = 0.0
+
+    def clear(self) -> None:
+        """What is still running is not kept either, unless it is asked for again."""
+        super().clear()
+        for running in self._running.values():
+            running.kept = False
 
     def forgive(self) -> bool:
         """Let work that failed or was cancelled be tried again. Returns whether there was any."""
@@ -70,7 +73,7 @@ class Background(Cache):
                 raise InputError(self._failures[item, inputs])
             running = self._running.get(item) or self._start(item, inputs)
             if running.inputs == inputs:
-                running.wanted, running.dropped = self.generation, None
+                running.wanted, running.dropped, running.kept = self.generation, None, True
             began = time.monotonic()
             ready = self._jobs.finish(running.task, PATIENCE - max(self._waited, running.task.age))
             self._waited += time.monotonic() - began
@@ -83,7 +86,8 @@ class Background(Cache):
 
     def _start(self, item: Work[..., T], inputs: Inputs) -> _Running:
         def done(result: T) -> None:
-            self.put(item, inputs, result)
+            if running.kept:
+                self.put(item, inputs, result)
             ended()
 
         def failed(failure: Failure) -> None:

@@ -1,13 +1,15 @@
 """The two animations: the algorithm's search, and the forest gaining trees."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer
 
 from explorer.state.store import Store
 from model.errors import InputError
 from model.workspace import stepping
-from model.workspace.cache import Pending
+from model.workspace.document import Document
+from model.workspace.view import View
 
 
 class Player(QObject):
@@ -27,22 +29,37 @@ class Player(QObject):
             self._store.announce()
         return playing
 
-    def step_search(self) -> int:
-        document, view = stepping.step(self._store.analysis)
-        self._store.commit("Keep the best split", document, view)
-        return 900 if view.sweep is None else 90
+    def step_search(self) -> None:
+        store, before = self._store, self._store.analysis
+
+        def done(after: tuple[Document, View]) -> None:
+            if store.document is before.document:
+                moved = {
+                    name: getattr(after[1], name)
+                    for name in ("selected", "sweep", "stepping", "detail")
+                }
+                store.commit("Keep the best split", after[0], replace(store.view, **moved))
+                if store.playing and after[1].sweep is None:
+                    self._timer.start(900)  # linger on the split that was kept
+
+        def failed(refusal: InputError) -> None:
+            self.stop()
+            store.say(str(refusal))
+
+        store.with_analysis("Searching", lambda analysis, _: stepping.step(analysis), done, failed)
 
     def toggle_search(self) -> None:
-        store = self._store
         if not self.stop():
+            self._store.look(stepping=True)
+            self._play(self._search_on)
             self.step_search()
-            self._play(
-                lambda: (
-                    self.step_search()
-                    if store.view.stepping and store.analysis.editable and not store.document.blind
-                    else 0
-                )
-            )
+
+    def _search_on(self) -> int:
+        store = self._store
+        if not (store.view.stepping and store.analysis.editable) or store.document.blind:
+            return 0
+        self.step_search()
+        return 90
 
     def toggle_forest(self) -> None:
         if not self.stop():
@@ -69,15 +86,9 @@ class Player(QObject):
         store = self._store
         if self._frame is None or store.closed:
             return
-        waiting = store.cache.busy or store.document is not store.history.document
-        try:
-            pause = 30 if waiting else self._frame()
-        except Pending:
-            pause = 30
-        except InputError as ending:
-            store.say(str(ending))
-            pause = 0
-        if pause:
-            self._timer.start(pause)
-        else:
+        waiting = store.jobs.tasks or store.document is not store.history.document
+        pause = 30 if waiting else self._frame()
+        if not pause:
             self.stop()
+        elif store.playing and not self._timer.isActive():
+            self._timer.start(pause)

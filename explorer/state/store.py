@@ -53,6 +53,7 @@ class Store(QObject):
         self.playing = False
         """Whether an animation is running."""
         self.closed = False
+        self.jobs.ticked.connect(self._shed_old_samples)
         self._saved: Document | None = document
 
     @property
@@ -209,7 +210,11 @@ class Store(QObject):
         return task
 
     def with_analysis(
-        self, doing: str, work: Callable[[Analysis, Progress], T], done: Callable[[T], None]
+        self,
+        doing: str,
+        work: Callable[[Analysis, Progress], T],
+        done: Callable[[T], None],
+        failed: Callable[[InputError], None] | None = None,
     ) -> Task:
         """Run work that needs answers about what is on screen, and can wait for them."""
         shown, known = self.analysis, self.cache.fork()
@@ -217,7 +222,7 @@ class Store(QObject):
         def answer(progress: Progress) -> T:
             return work(replace(shown, cache=known.fork(progress)), progress)
 
-        return self.run(doing, answer, done)
+        return self.run(doing, answer, done, failed)
 
     def cancel(self) -> None:
         """Stop all the work that shows progress."""
@@ -228,6 +233,13 @@ class Store(QObject):
         self.closed = True
         self.jobs.close()
         self.cache.clear()
+
+    def _shed_old_samples(self) -> None:
+        """A job may have gone on sorting a sample after it left the screen."""
+        if not self.jobs.tasks:
+            for sample in self.history.samples - {self.document.sample}:
+                if len(sample.data) > LARGE:
+                    sample.shed()
 
     def _tell(self, refusal: InputError) -> None:
         (self.say if isinstance(refusal, Finished) else self.refuse)(str(refusal))

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from model.trees.sample import Sample
 from model.workspace.document import Document
 from model.workspace.view import View
 
@@ -63,6 +64,10 @@ class History:
         self._done.append(step := self._undone.pop())
         return step.views[1] if step.views else None
 
+    @property
+    def samples(self) -> set[Sample]:
+        steps = (*self._done, *self._undone)
+        return {step.document.sample for step in steps if step.document.sample}
+
     def _rows(self) -> int:
-        samples = (step.document.sample for step in self._done)
-        return sum(map(len, {sample.data for sample in samples if sample}))
+        return sum(map(len, {sample.data for sample in self.samples}))

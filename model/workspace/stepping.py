@@ -9,6 +9,7 @@ from model.errors import InputError
 from model.trees.gains import Candidate, Search, search
 from model.trees.growing import Growth
 from model.workspace.analysis import Analysis
+from model.workspace.cache import Job, work
 from model.workspace.document import Document
 from model.workspace.tree_edits import best_split
 from model.workspace.view import View
@@ -32,7 +33,8 @@ class Stop:
     total: int
 
 
-def stops(found: Search) -> list[Stop]:
+@work("Planning the sweep", keep=0)
+def _stops(job: Job, found: Search) -> list[Stop]:
     total = sum(int(curve.allowed.sum()) for curve in found.curves)
     result: list[Stop] = []
     best, before = None, 0
@@ -54,7 +56,7 @@ def current_stop(analysis: Analysis) -> Stop | None:
     sweep = analysis.view.sweep
     if sweep is None or not analysis.editable or not analysis.splits.is_leaf(analysis.node):
         return None
-    moments = stops(analysis.search)
+    moments = analysis.cache.get(_stops, analysis.search)
     return moments[min(sweep, len(moments) - 1)] if moments else None
 
 

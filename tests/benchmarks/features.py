@@ -121,7 +121,8 @@ def time_features(rows):
 
 def run():
     favour_the_window()
-    small, middling, large = (time_features(rows) for rows in (1_000, 100_000, 1_000_000))
+    # The largest goes first, so that its memory holds nothing of the others.
+    large, middling, small = (time_features(rows) for rows in (1_000_000, 100_000, 1_000))
     print(
         "| Work | 1,000 rows | 100,000 | 1,000,000 | Longest stall | Memory |\n|---|" + "--:|" * 5
     )
