@@ -235,6 +235,9 @@ class Ink:
         width: float = 1,
         radius: float = 0,
     ) -> None:
+        if self.live and fill and not (stroke or radius):
+            self.painter.fillRect(rect, _brush(fill))
+            return
         self.style(fill, stroke, width)
         if radius:
             self.painter.drawRoundedRect(rect, radius, radius)

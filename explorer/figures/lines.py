@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF
 from explorer.figures.ink import Ink, width_of
 from explorer.figures.plot import Plot
 from explorer.figures.regions import boundary_colour
+from explorer.figures.theme import mix
 from model.arrays import Floats, Ints
 from model.trees.splits import Splits
 from model.workspace.analysis import Analysis
@@ -96,14 +97,14 @@ def _pill(plot: QRectF, line: Floats, width: float, spots: Floats) -> QRectF:
     return min(places, key=lambda place: place[0])[1]
 
 
-def outline(ink: Ink, plot: Plot, splits: Splits, node: int) -> None:
-    """Mark a node's region as selected."""
+def outline(ink: Ink, plot: Plot, splits: Splits, node: int, *, selected: bool) -> None:
+    """Mark a node's region as selected or, more faintly, as pointed at."""
     area = plot.area_of(splits.boxes[node])
     if min(area.width(), area.height()) > 0:
         inset = min(1.0, area.width() / 2, area.height() / 2)
         ink.box(
             area.adjusted(inset, inset, -inset, -inset),
             None,
-            ink.theme.accent,
+            ink.theme.accent if selected else mix(ink.theme.card, ink.theme.accent, 0.45),
             2 if splits.is_leaf(node) else 1.2,
         )

@@ -87,6 +87,7 @@ def draw_cells(
         ink.box(whole, mix(theme.card, theme.line, 0.16))
     written_as, longest = _cell_style(result, view.shares == "counts", grid.width - 4)
     size = int(np.clip(min(grid.height * 0.36, (grid.width - 10) / longest * 1.55), SMALL, 30))
+    plain = min(grid.width, grid.height) < 24  # rounded corners would not show, and are slow
     for actual, predicted in np.argwhere(result.matrix >= sparse * (not covered)).tolist():
         row, column = (predicted, actual) if view.transposed else (actual, predicted)
         cell = QRectF(
@@ -105,7 +106,7 @@ def draw_cells(
             fill,
             theme.muted if hovered else None,
             1.2,
-            0 if sparse else min(5, cell.height() / 6),
+            0 if plain else min(5, cell.height() / 6),
         )
         if marked:
             ink.box(cell.adjusted(1.6, 1.6, -1.6, -1.6), None, theme.card, 1.4, 3)

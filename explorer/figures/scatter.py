@@ -140,7 +140,7 @@ def _draw_plane(ink: Ink, body: QRectF, analysis: Analysis) -> None:
         lit = ink.pointer.leaves[:50] if ink.pointer and not view.side_by_side else ()
         for node in {*lit, *([selected] if selected else [])}:
             if node < len(tree.splits):
-                outline(ink, plot, tree.splits, node)
+                outline(ink, plot, tree.splits, node, selected=node == selected)
         draw_labels(ink, plot, analysis, lines, selected)
         with suppress(Pending):
             _draw_sweep(ink, plot, analysis)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainterPath
 
 from explorer.figures.ink import Hit, Ink, width_of
@@ -139,15 +139,15 @@ def _draw_branches(
     labels = []
     for node, parent in zip(nodes.tolist(), parents.tolist(), strict=True):
         start, end = float(xs[parent]), float(xs[node])
-        path = QPainterPath(QPointF(start, top))
-        path.cubicTo(start, middle, end, middle, end, bottom)
         weight = 1.2 + min(5, (bottom - top) / 6) * int(tree.counts[node].sum()) / everyone
-        ink.style(
-            None,
-            theme.accent if node in diagram.trail else theme.line,
-            weight + (node in diagram.trail),
-        )
-        ink.painter.drawPath(path)
+        colour = theme.accent if node in diagram.trail else theme.line
+        ink.style(None, colour, round(weight + (node in diagram.trail), 1))
+        if bottom - top < 24:  # too short for a curve to show
+            ink.painter.drawLine(QLineF(start, top, end, bottom))
+        else:
+            path = QPainterPath(QPointF(start, top))
+            path.cubicTo(start, middle, end, middle, end, bottom)
+            ink.painter.drawPath(path)
         labels.append(((start + end) / 2, "yes" if node == tree.splits.left[parent] else "no"))
     if (
         bottom - top >= (14 if len(nodes) <= 4 else 26)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 
 from explorer.figures.ink import BODY, SMALL, Ink, first_to_fit, shortened, width_of
 from explorer.figures.parts import share_bar
+from explorer.figures.theme import mix
 from explorer.figures.tree_layout import Layout
 from model.arrays import Ints
 from model.formula import decimal
@@ -85,6 +86,8 @@ def draw_card(diagram: Diagram, node: int, card: QRectF) -> None:
         else theme.card
     )
     weight = 2.5 if chosen else 1.8 if lit else 1
+    if lit and not chosen and node not in diagram.trail:
+        stroke = mix(theme.card, theme.accent, 0.55)
     ink.box(card, fill, stroke, weight, min(7, card.height() / 5))
     _draw_contents(diagram, node, card)
     pointed_at = ink.hovering("node", node) or ink.hovering("fold", node)
