@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from explorer.figures.ink import BODY, SMALL, Ink, first_to_fit, shortened, width_of
+from explorer.figures.ink import BODY, SMALL, Hit, Ink, first_to_fit, shortened, width_of
 from explorer.figures.parts import share_bar
 from explorer.figures.theme import mix
 from explorer.figures.tree_layout import Layout
-from model.arrays import Ints
+from model.arrays import Floats, Ints
 from model.formula import decimal
 from model.trees.tree import Tree
 from model.workspace import insights
@@ -52,23 +52,20 @@ def node_summary(analysis: Analysis, node: int) -> str:
     return "\n".join([title, *lines])
 
 
-def draw_bars(diagram: Diagram, cards: list[tuple[int, QRectF]]) -> None:
+def draw_bars(diagram: Diagram, bars: list[Hit], rects: Floats) -> None:
     """Tiny nodes as bars of their class shares, all of one colour at a time."""
     ink, colours = diagram.ink, diagram.analysis.document.colours
-    if not cards:
-        return
-    left, top, width, height = np.array([card.getRect() for _, card in cards]).T
-    shares = diagram.tree.shares[[node for node, _ in cards]]
+    nodes, (left, top, width, height) = [bar.value for bar in bars], rects.T
+    shares = diagram.tree.shares[nodes]
     for label in np.flatnonzero(shares.any(axis=0)).tolist():
         right = left + width * shares[:, label]
         edges = np.column_stack([left, right, top, top + height])
         ink.boxes(edges[right - left > 0.3], ink.theme.class_colour(colours[label]))
         left = right
-    for node, card in cards:
-        if node == diagram.selected or node in diagram.lit:
-            ink.box(card.adjusted(-1, -1, 1, 1), None, ink.theme.accent, 2)
-        if diagram.layout.folded[node]:
-            _draw_fold(diagram, node, card)
+    for node in {diagram.selected, *diagram.lit}.intersection(nodes):
+        ink.box(bars[nodes.index(node)].rect.adjusted(-1, -1, 1, 1), None, ink.theme.accent, 2)
+    for index in np.flatnonzero(diagram.layout.folded[nodes]).tolist():
+        _draw_fold(diagram, nodes[index], bars[index].rect)
 
 
 def draw_card(diagram: Diagram, node: int, card: QRectF) -> None:

@@ -1,7 +1,6 @@
 """The scatter panel: dragging and adding splits, probing, panning and zooming."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -13,7 +12,9 @@ from explorer.figures.plot import Plot
 from explorer.panels import gestures, painting
 from explorer.panels.base import Drag, Panel
 from explorer.widgets.controls import Item
+from model.progress import Progress
 from model.workspace import tree_edits, working
+from model.workspace.analysis import Analysis
 from model.workspace.document import Document
 
 GRAB = 8
@@ -132,17 +133,17 @@ class ScatterPanel(Panel):
 
     def _add_split(self, plot: Plot, at: QPointF, axis: int | None) -> None:
         store, splits, leaf = self.store, self.store.analysis.splits, self._leaf_at(plot, at)
-        spot, document = plot.round_value_at(at), self.store.document
-        if axis is None:
-            document = tree_edits.split_through(document, splits, leaf, spot)
-        else:
-            document = tree_edits.place(document, splits, leaf, axis, spot[axis])
-        detail = "split" if store.view.detail in ("metric", "probe") else store.view.detail
-        store.commit(
-            "Add split",
-            document,
-            replace(store.view, selected=splits.path(leaf), detail=detail, sweep=None),
-        )
+        spot = plot.round_value_at(at)
+
+        def add(analysis: Analysis, progress: Progress) -> Document:
+            if axis is None:
+                return tree_edits.split_through(analysis.document, splits, leaf, spot)
+            return tree_edits.place(analysis.document, splits, leaf, axis, spot[axis])
+
+        gestures.select(store, leaf)
+        if store.view.detail == "probe":
+            store.look(detail="split")
+        store.edit("Add split", add)
 
     def context_items(self, hit: Hit | None, at: QPointF) -> list[Item]:
         if hit and hit.kind == "split":

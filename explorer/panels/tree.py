@@ -8,8 +8,7 @@ from PySide6.QtGui import QKeyEvent
 
 from explorer.figures.ink import Hit
 from explorer.figures.plot import UNIT, Plot
-from explorer.figures.tree import SLOT
-from explorer.figures.tree_layout import lay_out
+from explorer.figures.tree_layout import SLOT, lay_out
 from explorer.figures.tree_nodes import node_summary
 from explorer.panels import gestures
 from explorer.panels.base import Drag, Panel

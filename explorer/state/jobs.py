@@ -21,6 +21,9 @@ _HEAVY = 0.08
 """Work that takes longer has probably left much freed memory behind."""
 
 
+def _ignore(outcome: object) -> None: ...
+
+
 @dataclass(eq=False)
 class Task:
     doing: str
@@ -59,7 +62,7 @@ class Jobs(QObject):
         doing: str,
         work: Callable[[Progress], T],
         done: Callable[[T], None],
-        failed: Callable[[Failure], None] = lambda failure: None,
+        failed: Callable[[Failure], None] = _ignore,
     ) -> Task:
         task = Task(doing, done, failed)
         task.future = self._pool.submit(work, task.report)
@@ -90,15 +93,17 @@ class Jobs(QObject):
         self._pool.shutdown(cancel_futures=True)
 
     def _deliver(self, task: Task) -> None:
-        error = task.future.exception()
+        error, done, failed = task.future.exception(), task.done, task.failed
+        # These often refer back to the task, and the cycle would keep its large result alive.
+        task.done = task.failed = _ignore
         if error is None:
-            task.done(task.future.result())
+            done(task.future.result())
         elif isinstance(error, InputError | Cancelled):
-            task.failed(error)
+            failed(error)
         elif isinstance(error, MemoryError):
-            task.failed(InputError(f"{task.doing} needs more memory than there is."))
+            failed(InputError(f"{task.doing} needs more memory than there is."))
         else:
-            task.failed(InputError(f"{task.doing} failed unexpectedly."))
+            failed(InputError(f"{task.doing} failed unexpectedly."))
             sys.excepthook(type(error), error, error.__traceback__)
 
     def _collect(self) -> None:
