@@ -4,7 +4,7 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QMargins, QObject, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QLayout, QMainWindow, QVBoxLayout, QWidget
 
@@ -83,10 +83,8 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(640, 440)
         self.setCentralWidget(centre := QWidget())
-        column = QVBoxLayout(centre)
+        column = self._column = QVBoxLayout(centre)
         column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
-        column.setContentsMargins(8, 4, 8, 2)
-        column.setSpacing(5)
         for part in (
             self.toolbar,
             self.notice,
@@ -121,7 +119,7 @@ class Window(QMainWindow):
         name = store.workspace_path.name if store.workspace_path else store.document.source.name
         self.setWindowTitle(f"{name}{' •' * store.dirty} – {NAME}".replace("[*]", "[*][*]"))
         self.commands.sync()
-        self.toolbar.sync(room, self.width() - 16)
+        self.toolbar.sync(room, self.width() - round(16 * self.appearance.scale))
         self.paint_bar.sync()
         self.caption_bar.sync()
         self.status.sync(room, presenting=self.appearance.presenting)
@@ -137,6 +135,9 @@ class Window(QMainWindow):
         theme, scale = self.appearance.theme, self.appearance.scale
         apply_style(self, theme, scale)
         self.setWindowIcon(icon("app", theme.accent))
+        self._column.setContentsMargins(QMargins(8, 4, 8, 2) * scale)
+        self._column.setSpacing(round(5 * scale))
+        self.caption_bar.row.setContentsMargins(QMargins(12, 4, 6, 4) * scale)
         for button in self.findChildren(Button):
             button.restyle(theme, scale)
         for part in (self.menuBar(), self.toolbar):

@@ -23,9 +23,8 @@ class CaptionBar(QFrame):
             actions.button(f"scene.{name}", symbol=name, look="ghost")
             for name in ("previous", "next")
         )
-        layout = row(self, self.caption, 8, back, self.place, on, spacing=0)
-        layout.setContentsMargins(14, 7, 8, 7)
-        layout.setStretch(0, 1)
+        self.row = row(self, self.caption, 8, back, self.place, on, spacing=0)
+        self.row.setStretch(0, 1)
 
     def sync(self) -> None:
         scenes, index = self._store.document.scenes, self._store.view.scene

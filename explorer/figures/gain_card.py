@@ -28,13 +28,9 @@ def draw_split(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
         return
     tree, node = analysis.tree, analysis.node
     criterion = CRITERION_NAMES[tree.criterion]
-    if analysis.covers("gain"):
-        body = heading(ink, rect, f"{criterion} gain", "covered")
-        symbols = working.gain_formula(tree.counts[0], tree.counts[0], tree.criterion)
-        ink.paragraph(body.adjusted(0, 8, 0, 8), f"{symbols.text(filled=False)} = ?", 17)
-        return
+    covered = analysis.covers("gain")
     notes, stop = _best_notes(analysis), None
-    if analysis.view.sweep is not None and (stop := current_stop(analysis)):
+    if not covered and (stop := current_stop(analysis)):
         splits = tree.splits.with_split(node, stop.trying.axis, stop.trying.threshold)
         tree = analysis.cache.get(fitting.counted, analysis.sample, splits, tree.criterion).tree
         best = f"best so far: {decimal(stop.best.gain)}"
@@ -48,7 +44,9 @@ def draw_split(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
         body = heading(
             ink, rect, f"{criterion} {'impurity ' * (criterion == 'Gini')}of {name}", *notes
         )
-        draw_working(ink, body, working.impurity_formula(tree.counts[node], tree.criterion))
+        draw_working(
+            ink, body, working.impurity_formula(tree.counts[node], tree.criterion), covered=covered
+        )
         return
     rule = "".join(working.rule_parts(analysis.sample, tree.splits, node))
     body = heading(ink, rect, f"{criterion} gain of {rule}", *notes)
@@ -64,7 +62,12 @@ def draw_split(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
     if formula.value is None:
         message(ink, body, "No training row reaches this split, so its gain is undefined.")
         return
-    draw_working(ink, line.adjusted(0, 0, -taken, 0), formula)
+    if covered:  # the weights stay, and the impurities are for the class to work out
+        weights = (part.parts[0].text(filled=True) for part in formula.parts[1:])
+        question = "parent − {} × yes − {} × no = ?".format(*weights)
+        ink.text(line.left(), line.center().y(), question, size=18, room=line.width() - taken)
+    else:
+        draw_working(ink, line.adjusted(0, 0, -taken, 0), formula)
     if analysis.view.sums or roomy:
         _draw_sums(ink, below(body, line.bottom()), analysis, tree, (node, left, left + 1))
 
@@ -75,7 +78,7 @@ def _rule(analysis: Analysis, candidate: Candidate) -> str:
 
 
 def _best_notes(analysis: Analysis) -> list[str]:
-    if not analysis.editable or analysis.covers("best"):
+    if not analysis.editable or analysis.covers("best") or analysis.covers("gain"):
         return []
     try:
         found = analysis.search
@@ -124,7 +127,7 @@ def _draw_sums(
         share_bar(ink, bar, tree.counts[node], analysis.document.colours)
         room = line.adjusted(46, 22, 0, 26) if stacked else line.adjusted(106, 0, 0, 0)
         formula = working.impurity_formula(tree.counts[node], tree.criterion)
-        draw_working(ink, room, formula, 18 if stacked else 14)
+        draw_working(ink, room, formula, 18 if stacked else 14, covered=analysis.covers("gain"))
 
 
 def _draw_forest(ink: Ink, rect: QRectF, analysis: Analysis) -> None:

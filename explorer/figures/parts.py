@@ -196,9 +196,20 @@ def _column_widths(header: Sequence[str], rows: Sequence[Row]) -> list[float]:
     return [widths[0] + 2, *(width + 14 for width in widths[1:])]
 
 
-def draw_working(ink: Ink, area: QRectF, formula: Term, largest: int = 20, lead: str = "") -> None:
+def draw_working(
+    ink: Ink,
+    area: QRectF,
+    formula: Term,
+    largest: int = 20,
+    lead: str = "",
+    *,
+    covered: bool = False,
+) -> None:
     """A filled formula and its value, in the largest type that fits."""
-    text, result = f"{lead}{formula.text(filled=True)} = ", decimal(formula.value)
+    text, result = (
+        f"{lead}{formula.text(filled=True)} = ",
+        COVERED if covered else decimal(formula.value),
+    )
     text = text if formula.operation or lead else ""
     size = largest
     while size > SMALL and width_of(text, size) + width_of(result, size, True) > area.width():

@@ -163,6 +163,7 @@ def test_covering_and_uncovering(app):
     assert "best here" not in app.text("detail")
     assert (app.cells()[0], app.metric("recall")) == (["?"] * 3, "?")
     assert "gain" not in app.key("Alt+2").text("tree")
+    assert "parent − 147/240 × yes − 93/240 × no = ?" in app.texts("detail")
     assert "test" not in app.key("Alt+3").texts("scatter")
     assert (app.key("U").cells()[0], app.metric("recall")) == ([42, 1, 2], "0.800")
 
