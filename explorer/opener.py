@@ -161,9 +161,8 @@ class Opener:
         assert table is not None and choice is not None
         for this, other in (("x", "y"), ("y", "x")):
             if changes.get(this) == getattr(choice, other) and other not in changes:
-                changes[other] = getattr(
-                    choice, this
-                )  # choosing the other axis's column swaps them
+                # Choosing the other axis's column swaps them.
+                changes[other] = getattr(choice, this)
         choice = replace(choice, **changes)  # type: ignore[arg-type]
 
         def done(document: Document) -> None:

@@ -22,6 +22,11 @@ def class_name(label: object) -> str:
     return whole[1] if whole else text
 
 
+def one_line(text: str) -> str:
+    """Line breaks and control characters in a name would break a table or a comment."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
 def spoken(name: str) -> str:
     """A class's name within a sentence, where one that is a number must not read as a count."""
     return name if name[:1].isalpha() else f"“{name}”"

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 from explorer.actions.record import Action, Test, choice, has_hints, has_points
 from explorer.dialogs import models
 from model.errors import InputError
-from model.trees.forest import Combine
+from model.trees.forest import MAX_TREES, Combine
 from model.trees.splits import Splits
 from model.workspace import stepping, tree_edits
 from model.workspace.document import Document, Model
+from model.workspace.view import ANOTHER_TREE
 
 if TYPE_CHECKING:
     from explorer.window import Window
@@ -105,11 +106,11 @@ def _step(w: "Window") -> None:
 def _add_trees(count: int) -> Action:
     def run(w: "Window") -> None:
         forest = w.store.document.forest
-        if forest.n_trees >= models.MOST_TREES:
-            raise InputError(f"A forest holds at most {models.MOST_TREES:,} trees.")
+        if forest.n_trees >= MAX_TREES:
+            raise InputError(f"A forest holds at most {MAX_TREES:,} trees.")
         w.store.change(
             "Add trees",
-            forest=replace(forest, n_trees=min(forest.n_trees + count, models.MOST_TREES)),
+            forest=replace(forest, n_trees=min(forest.n_trees + count, MAX_TREES)),
         )
         w.store.look(trees_shown=None)
 
@@ -118,7 +119,7 @@ def _add_trees(count: int) -> Action:
 
 def _step_member(w: "Window", step: int) -> None:
     member = (w.store.analysis.member + step) % w.store.analysis.tree_count
-    w.store.look(member=member, selected=1, tree_zoom=None, collapsed=frozenset())
+    w.store.look(member=member, **ANOTHER_TREE)
 
 
 def _copy_member(w: "Window") -> None:

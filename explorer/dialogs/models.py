@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from explorer.dialogs.forms import Form, line, number, pick, tick, whole
 from explorer.state.store import Store
 from model.errors import InputError
-from model.trees.forest import ForestSettings
+from model.trees.forest import MAX_TREES, ForestSettings
 from model.trees.growing import Growth
 from model.trees.thresholds import threshold_text
 from model.workspace import comparing, data_edits, score_edits, tree_edits
@@ -16,7 +16,6 @@ from model.workspace.analysis import score_text
 from model.workspace.document import Challenge
 from model.workspace.working import CRITERION_NAMES, axis_names
 
-MOST_TREES = 2000
 _MOST_SEED = 2**31 - 1
 
 
@@ -57,7 +56,7 @@ def grow_to_limits(parent: QWidget, store: Store) -> None:
 
 def forest_settings(parent: QWidget, store: Store) -> None:
     now = store.document.forest
-    trees, bootstrap = whole(now.n_trees, 1, MOST_TREES), tick(now.bootstrap)
+    trees, bootstrap = whole(now.n_trees, 1, MAX_TREES), tick(now.bootstrap)
     axes, seed = (
         pick(["One, at random", "Both"], now.max_features - 1),
         whole(min(now.seed, _MOST_SEED), 0, _MOST_SEED),
@@ -156,11 +155,11 @@ def type_threshold(parent: QWidget, store: Store) -> None:
     box = line(
         "" if document.threshold is None else score_text(document.threshold, document.reversed)
     )
-    sign, words = (-1, "at most") if document.reversed else (1, "at least")
+    words = "at most" if document.reversed else "at least"
 
     def apply() -> None:
         store.commit(
-            "Set threshold", score_edits.with_threshold(store.document, sign * number(box))
+            "Set threshold", score_edits.with_threshold(store.document, document.sign * number(box))
         )
 
     note = f"A row is called {document.classes[document.positive]} when its score is {words} this."

@@ -16,6 +16,7 @@ from explorer.figures.curves import why_no_curve
 from explorer.figures.ink import SMALL, Ink
 from explorer.figures.parts import PAD, heading, message
 from explorer.figures.theme import LIGHT, Theme
+from explorer.figures.tree import MOST_IN_A_FILE
 from model.errors import InputError
 from model.progress import Progress, unwatched
 from model.reporting.tables import orientation
@@ -28,7 +29,6 @@ TITLES = {DASHBOARD: "Whole dashboard"} | {name: item.title for name, item in FI
 _WINDOW = QSizeF(1280, 690)
 _MARGIN = 6
 _STRIP = 170
-_MOST_NODES = 10_000
 _MOST_PIXELS = 80_000_000
 _LONGEST_PAGE = 200 * BASE_DPI
 """PDF readers stop at 200 inches, and SVG renderers not far beyond."""
@@ -120,7 +120,9 @@ def _why_not(name: str, analysis: Analysis) -> str:
 
 def _why_no_tree(analysis: Analysis) -> str:
     nodes = len(analysis.tree.splits)
-    return f"The tree has {nodes:,} nodes, too many to draw. {_TOO_LARGE}" * (nodes > _MOST_NODES)
+    return f"The tree has {nodes:,} nodes, too many to draw. {_TOO_LARGE}" * (
+        nodes > MOST_IN_A_FILE
+    )
 
 
 def _statement(name: str, analysis: Analysis) -> str:

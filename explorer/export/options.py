@@ -17,6 +17,7 @@ from model.trees.impurity import Criterion
 from model.workspace.analysis import Analysis
 from model.workspace.data_edits import hold_out_again
 from model.workspace.document import Document, Model
+from model.workspace.score_edits import rejudged, with_threshold
 
 NONE = "none"
 """Lifts a limit or a threshold that a workspace has set."""
@@ -144,15 +145,14 @@ def _decided(options: Namespace, document: Document) -> Document:
     if options.positive is not None:
         positive = _find(class_name(options.positive), document.classes, "class")
         if positive != document.positive:
-            document = replace(document, positive=positive, threshold=None, tuned_on=None)
+            document = rejudged(document, positive=positive)
     if options.threshold is None:
         return document
     if options.threshold == NONE:
-        return replace(document, threshold=None, tuned_on=None)
+        return with_threshold(document, None)
     if not document.sample and document.classifiers[document.current].outputs[0].scores is None:
         raise InputError("--threshold needs scores, and there are only labels.")
-    sign = -1 if document.reversed else 1
-    return replace(document, threshold=sign * options.threshold, tuned_on=None)
+    return with_threshold(document, document.sign * options.threshold)
 
 
 def _given(options: Namespace, *names: str) -> dict[str, Any]:

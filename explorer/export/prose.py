@@ -6,7 +6,7 @@ from functools import cached_property
 from PySide6.QtGui import QTextLayout, QTextOption
 
 from explorer.figures.ink import BODY, Align, Ink, font, width_of
-from model.reporting.blocks import one_line
+from model.classes import one_line
 
 
 @dataclass(frozen=True)

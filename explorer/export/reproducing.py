@@ -88,8 +88,7 @@ def _settings(analysis: Analysis) -> Settings:
     elif len(document.classifiers) > 1:
         found["classifier"] = analysis.model_name
     found["positive"] = document.classes[document.positive]
-    sign = -1 if document.reversed else 1
-    found["threshold"] = NONE if document.threshold is None else sign * document.threshold
+    found["threshold"] = NONE if document.threshold is None else document.sign * document.threshold
     switches = {"against_rest": view.against_rest, "transposed": view.transposed}
     switches["lower_is_positive"] = document.reversed
     return found | {name: True for name, on in switches.items() if on}

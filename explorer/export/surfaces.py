@@ -13,9 +13,9 @@ from explorer.figures.ink import FAMILY, Ink
 from explorer.figures.theme import LIGHT, Theme
 from explorer.qt import NAME
 from model.arrays import Floats
+from model.classes import one_line
 from model.errors import InputError
 from model.progress import Progress, part_of, unwatched
-from model.reporting.blocks import one_line
 
 Paint = Callable[[Ink], object]
 FONTS = f"{FAMILY}, Helvetica, Arial, sans-serif"

@@ -27,6 +27,7 @@ from PySide6.QtGui import (
 
 from explorer.figures.theme import SHAPES, Theme
 from model.arrays import Floats
+from model.classes import one_line
 
 FAMILY = "Inter"
 SMALL, BODY, TITLE = 12, 13, 14
@@ -81,8 +82,7 @@ def width_of(text: str, size: int = SMALL, bold: bool = False) -> float:
 @lru_cache(maxsize=2048)
 def shortened(text: str, room: float, size: int = SMALL, bold: bool = False) -> str:
     """The text on one line, cut with an ellipsis if it is wider than the room."""
-    if not text.isprintable():
-        text = "".join(letter if letter.isprintable() else " " for letter in text)
+    text = one_line(text)
     if width_of(text, size, bold) <= room + 0.5:
         return text
     return QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, room)

@@ -43,11 +43,12 @@ class _Layer:
     pixels: NDArray[np.uint32] | None = None
 
 
+def most_markers(ink: Ink) -> int:
+    return MOST_MARKERS if ink.live else MOST_VECTORS
+
+
 def draw_points(ink: Ink, plot: Plot, analysis: Analysis, bag: insights.Bag | None) -> None:
-    hide_test, most = (
-        analysis.covers("test") or bag is not None,
-        MOST_MARKERS if ink.live else MOST_VECTORS,
-    )
+    hide_test, most = analysis.covers("test") or bag is not None, most_markers(ink)
     cloud = _Cloud(analysis.sample, bag, hide_test, analysis.document.colours, ink.theme, most)
     grid = maps.Grid(plot.box, int(plot.rect.width()), int(plot.rect.height()))
     layer, shown = stand_in(analysis.cache, _layer, cloud, grid)

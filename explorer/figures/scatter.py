@@ -11,7 +11,7 @@ from explorer.figures.ink import BODY, LINE, TITLE, Ink, width_of
 from explorer.figures.lines import draw_labels, draw_lines, outline
 from explorer.figures.parts import HEAD, PAD, below, columns, heading, legend, legend_rows, message
 from explorer.figures.plot import Plot, axes
-from explorer.figures.points import MOST_MARKERS, MOST_VECTORS, draw_points, draw_rings
+from explorer.figures.points import MOST_MARKERS, draw_points, draw_rings, most_markers
 from model.errors import InputError
 from model.formula import decimal
 from model.workspace import insights, maps
@@ -62,10 +62,7 @@ def draw_scatter(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
 def _header(ink: Ink, rect: QRectF, analysis: Analysis) -> QRectF:
     document, body = analysis.document, heading(ink, rect, "Data")
     right, y = rect.right() - max(ink.reserved, PAD), rect.top() + HEAD / 2 + 1
-    if (
-        len(analysis.sample.data) > (MOST_MARKERS if ink.live else MOST_VECTORS)
-        and not analysis.view.zoom
-    ):
+    if len(analysis.sample.data) > most_markers(ink) and not analysis.view.zoom:
         keys = []
     elif _shows_member(analysis):
         keys = [("out of bag", False, 0.25), ("drawn; larger if more often", False, 1)]

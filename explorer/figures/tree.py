@@ -16,7 +16,7 @@ from model.workspace import insights
 from model.workspace.analysis import Analysis
 from model.workspace.cache import Pending
 
-_MOST_IN_A_FILE = 10_000
+MOST_IN_A_FILE = 10_000
 
 
 def tree_size(analysis: Analysis) -> QSizeF:
@@ -63,7 +63,7 @@ def draw_tree(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
 
 def _draw_levels(diagram: Diagram, plot: Plot) -> None:
     ink, tallest = diagram.ink, 72 + 15 * (diagram.bag is not None)
-    thin = ink.live or len(diagram.tree.splits) > _MOST_IN_A_FILE
+    thin = ink.live or len(diagram.tree.splits) > MOST_IN_A_FILE
     places = place(diagram.layout, plot.rect.getRect(), plot.box, tallest, thin)
     for nodes, top, bottom in places.branches:
         _draw_branches(diagram, nodes, places.xs, top, bottom)

@@ -13,6 +13,7 @@ from explorer.figures.ink import Hit
 from explorer.panels.base import Drag, Panel
 from explorer.widgets.controls import Button, label, row
 from model.workspace import insights, tree_edits
+from model.workspace.view import ANOTHER_TREE
 
 _ODDS_NOTCHES = 40
 """The prevalence slider runs over the odds, by this many notches to each factor of ten."""
@@ -116,9 +117,7 @@ class DetailPanel(Panel):
     def _show_member(self, index: int) -> None:
         index = min(max(index, 0), self.store.analysis.tree_count - 1)
         self.store.change("Show the forest", model="forest")
-        self.store.look(
-            member=index, member_on_scatter=True, selected=1, tree_zoom=None, collapsed=frozenset()
-        )
+        self.store.look(member=index, member_on_scatter=True, **ANOTHER_TREE)
 
     def press(self, hit: Hit | None, at: QPointF) -> Drag | None:
         store, view = self.store, self.store.view

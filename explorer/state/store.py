@@ -18,7 +18,7 @@ from model.workspace.cache import Inputs, Pending
 from model.workspace.document import Document
 from model.workspace.history import History
 from model.workspace.stepping import Finished
-from model.workspace.view import View
+from model.workspace.view import ANOTHER_TREE, View
 
 T = TypeVar("T")
 ToolKind = Literal["brush", "point", "move", "relabel", "erase"]
@@ -98,11 +98,9 @@ class Store(QObject):
     ) -> None:
         """Make a document the current one, as one step of undo."""
         if document is not self.history.document:
-            before = self.history.document
-            elsewhere = view and (
-                view.scene != self.view.scene or document.source is not before.source
-            )
-            views = (self.view, view) if view and elsewhere else None
+            other_data, views = document.source is not self.history.document.source, None
+            if view and (other_data or view.scene != self.view.scene):
+                views = (self.view, view)
             self.history.push(label, document, merge=merge, views=views)
         self._show(document, view)
 
@@ -135,7 +133,7 @@ class Store(QObject):
         view = self.history.redo()
         self._show(self.history.document, view)
 
-    def attempt(self, act: Callable[[], object]) -> bool:
+    def attempt(self, act: Callable[[], object]) -> None:
         """Do what the user asked, or tell them why not."""
         try:
             act()
@@ -143,19 +141,14 @@ class Store(QObject):
             self._tell(refusal)
         except Pending as pending:
             self.say(f"{pending}… Try again in a moment.")
-        else:
-            return True
-        return False
 
-    def edit(
-        self, label: str, edit: Callable[[Analysis, Progress], Document], *, merge: bool = False
-    ) -> None:
+    def edit(self, label: str, edit: Callable[[Analysis, Progress], Document]) -> None:
         """An edit that may be slow. It is dropped if the document changes in the meantime."""
         before = self.document
 
         def done(document: Document) -> None:
             if self.document is before:
-                self.commit(label, document, merge=merge)
+                self.commit(label, document)
 
         self.with_analysis(label, edit, done)
 
@@ -279,13 +272,9 @@ def _carried_over(view: View, old: Document, new: Document) -> View:
         new.sample and new.sample.data.axes,
         new.source.name,
     ):
-        view = replace(
-            view, zoom=None, tree_zoom=None, probe=None, selected=1, collapsed=frozenset()
-        )
+        view = replace(view, zoom=None, probe=None, **ANOTHER_TREE)
     if old.model != new.model:
-        view = replace(
-            view, tree_zoom=None, selected=1, collapsed=frozenset(), member_on_scatter=False
-        )
+        view = replace(view, member_on_scatter=False, **ANOTHER_TREE)
     if old.splits is not new.splits or old.model != new.model:
         view = replace(view, sweep=None)
     if new.model == "tree" and old.model == "forest" and view.detail in ("gallery", "trees"):

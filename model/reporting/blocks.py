@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from model.classes import one_line
 from model.formula import decimal
 from model.workspace.analysis import Analysis
 
@@ -78,8 +79,3 @@ def cell_text(cell: Cell) -> str:
     if isinstance(cell, str):
         return one_line(cell)
     return f"{cell:,}" if isinstance(cell, int) else decimal(cell)
-
-
-def one_line(text: str) -> str:
-    """Line breaks and control characters in a name would break a table or a comment."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

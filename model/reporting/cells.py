@@ -5,7 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from model.reporting.blocks import Cell, Table, one_line
+from model.classes import one_line
+from model.reporting.blocks import Cell, Table
 
 _FORMULA = re.compile(r"(?![-+][\d.]+$)[-+=@]")
 

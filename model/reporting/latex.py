@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from model.reporting.blocks import Table, one_line
+from model.classes import one_line
+from model.reporting.blocks import Table
 
 _ESCAPES = str.maketrans(
     {letter: "\\" + letter for letter in "&%$#_{}"}

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterable, Sequence
 
+from model.classes import one_line
 from model.reporting.blocks import (
     Block,
     Command,
@@ -14,7 +15,6 @@ from model.reporting.blocks import (
     Picture,
     Table,
     Title,
-    one_line,
 )
 
 _MARKUP = re.compile(r"[\\`*_\[\]|#~$]")

@@ -9,7 +9,7 @@ from model.workspace.working import CRITERION_NAMES
 def data_facts(analysis: Analysis) -> Facts:
     document = analysis.document
     source, sample = document.source, document.sample
-    used = len(sample.data) if sample else analysis.evaluation.size
+    used = document.rows_used
     rows = f"{used:,} used"
     if source.edited:
         rows += "; edited by hand"

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from model.arrays import Ints
+from model.classes import one_line
 from model.formula import decimal
 from model.progress import Progress
-from model.reporting.blocks import Cell, Table, one_line
+from model.reporting.blocks import Cell, Table
 from model.trees.splits import Splits
 from model.workspace.analysis import Analysis
 from model.workspace.working import CRITERION_NAMES, region_text, rule_parts

@@ -6,6 +6,7 @@ import numpy as np
 
 from model.arrays import Ints
 from model.caching import cached
+from model.data.holdout import FEWEST_ROWS
 from model.errors import InputError
 from model.scoring.decision import decide
 from model.scoring.evaluation import Evaluation, judge
@@ -92,7 +93,9 @@ class Analysis:
             if document.sample.test.any():
                 return None
             return (
-                "too few rows for a test set" if len(document.sample.data) < 30 else "no test set"
+                "too few rows for a test set"
+                if len(document.sample.data) < FEWEST_ROWS
+                else "no test set"
             )
         if self.resampling:
             return "not while resampling"

@@ -99,6 +99,11 @@ class Document:
         return self.sample is None and self.reverses(self.classifiers[self.current].outputs[0])
 
     @property
+    def sign(self) -> int:
+        """The factor between a threshold as ranked and as the user knows it."""
+        return -1 if self.reversed else 1
+
+    @property
     def rows_used(self) -> int:
         if self.sample:
             return len(self.sample.data)

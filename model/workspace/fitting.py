@@ -11,7 +11,7 @@ from model.errors import InputError
 from model.progress import Progress
 from model.scoring.outputs import Outputs, Scored
 from model.scoring.ranking import Ranking
-from model.trees import studies
+from model.trees import growing, studies
 from model.trees.forest import Combine, Forest, ForestSettings, grow
 from model.trees.growing import Growth, extend, grow_best_first
 from model.trees.impurity import Criterion
@@ -130,9 +130,8 @@ def validated(
         if isinstance(settings, ForestSettings):
             trees = grow(rows, settings, progress=progress)
             return lambda points: trees.predict_proba(points, combine=combine)
-        part = Sample(rows, np.zeros(len(rows), dtype=bool))
-        splits = grown.run(Job(progress), part, settings)
-        return counted.run(Job(), part, splits, settings.criterion).tree.predict_proba
+        splits = extend(rows, Splits.single_leaf(), settings, progress=progress)
+        return growing.fit(rows, splits, settings.criterion).predict_proba
 
     scores, fold = studies.cross_validate(sample.train, fit, folds, seed, job.progress)
     return Validated(_outputs(sample.train, scores, "cv"), fold)

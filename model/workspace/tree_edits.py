@@ -9,6 +9,7 @@ from model.progress import Progress, unwatched
 from model.trees.gains import search
 from model.trees.growing import Growth, extend, grow_tree
 from model.trees.impurity import gain
+from model.trees.kernels.scan import midpoint
 from model.trees.sample import Sample, rows_in
 from model.trees.splits import Splits
 from model.workspace.document import Document
@@ -55,8 +56,7 @@ def flip(document: Document, splits: Splits, node: int) -> Document:
     if len(values) < 2:
         raise InputError("The training rows here do not differ on the other axis.")
     low, high = values[len(values) // 2 - 1 :][:2]
-    middle = float(low / 2 + high / 2)
-    return place(document, splits, node, axis, middle if middle < high else float(low))
+    return place(document, splits, node, axis, float(midpoint(low, high)))
 
 
 def best_split(document: Document, splits: Splits, node: int) -> Document:

@@ -1,7 +1,7 @@
 """How the document is being looked at. Outside undo, but saved with it and with each scene."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from model.scoring.matrix import Shares
 
@@ -24,6 +24,8 @@ Shading = Literal["class", "positive", "disagreement"]
 CurveKind = Literal["roc", "precision", "scores", "classes"]
 Box = tuple[float, float, float, float]
 """x from, x to, y from, y to."""
+ANOTHER_TREE: dict[str, Any] = {"selected": 1, "collapsed": frozenset(), "tree_zoom": None}
+"""What a view forgets when a different tree comes on show."""
 
 
 @dataclass(frozen=True)
