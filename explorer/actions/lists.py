@@ -11,7 +11,7 @@ from explorer.actions.teaching import go_to_scene
 from explorer.lessons.library import LESSONS, lesson
 from explorer.widgets.controls import Item
 from model.scoring.outputs import Scored
-from model.workspace import comparing
+from model.workspace import comparing, tree_edits
 from model.workspace.analysis import ROW_NAMES
 from model.workspace.score_edits import rejudged, with_positive
 
@@ -120,6 +120,15 @@ def _scenes(w: "Window") -> Iterator[Item]:
         )
 
 
+def _attempts(w: "Window") -> Iterator[Item]:
+    document = w.store.document
+    for number, splits in enumerate(document.challenge.attempts if document.challenge else (), 1):
+        restored = tree_edits.adopt(document, splits, by_hand=True)
+        yield Item(
+            f"Restore Attempt {number}", partial(w.store.commit, "Restore attempt", restored)
+        )
+
+
 def _displays(w: "Window") -> Iterator[Item]:
     for number, screen in enumerate(QGuiApplication.screens(), 1):
         size = screen.size()
@@ -139,5 +148,6 @@ LISTS: dict[str, Callable[["Window"], Iterator[Item]]] = {
     "classifiers": _classifiers,
     "removals": _removals,
     "scenes": _scenes,
+    "attempts": _attempts,
     "displays": _displays,
 }

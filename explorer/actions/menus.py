@@ -17,7 +17,7 @@ MENUS = {
         "Export": "export.figure, export.dashboard, export.report | export.metrics, export.matrix,"
         "export.predictions, export.tree, export.data | export.handout",
         "Edit": "edit.undo, edit.redo | export.copy, export.copy_metrics, export.copy_matrix,"
-        "edit.paste",
+        "copy.*, edit.paste",
         "Data": ">Examples, data.generate, file.new, data.matrix | data.paint | >X Axis, >Y Axis,"
         ">Class Column, data.pairs | data.test, data.reshuffle | data.rows, data.preview,"
         "data.merge, data.roles, data.points",
@@ -40,7 +40,7 @@ MENUS = {
         "Curve": "curve.*",
         "Remove Classifier": "list.removals",
         "Lessons": "list.lessons | >Beat the Algorithm | scene.* | export.handout",
-        "Beat the Algorithm": "challenge.*",
+        "Beat the Algorithm": "challenge.* | list.attempts",
         "View": "view.present, >Present On, view.spotlight, >Cover | >Enlarge, >Panels, view.all |"
         "view.in, view.out, view.reset | view.larger, view.smaller, view.normal, >Theme",
         "Present On": "list.displays",

@@ -1,10 +1,15 @@
 """Judging: the matrix, the threshold, the curves, comparisons and the detail panel's pages."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication
 
 from explorer.actions.record import Action, Test, choice, has_hints, has_points, toggle
 from explorer.dialogs import listings, models
+from explorer.figures.catalogue import detail_on_show
 from model.scoring.curves import Aim
+from model.scoring.explanation import Explanation, explain
 from model.workspace import score_edits
 from model.workspace.view import Detail
 
@@ -55,6 +60,20 @@ def _probe(w: "Window") -> None:
     )
 
 
+def _copy_explanation(title: str, words: Callable[[Explanation], str]) -> Action:
+    def run(w: "Window") -> None:
+        found = explain(w.store.analysis.evaluation, w.store.view.metric)
+        QGuiApplication.clipboard().setText(words(found))
+        w.store.say("Copied.")
+
+    def open_(w: "Window") -> bool:
+        analysis = w.store.analysis
+        covered = analysis.covers("metrics") or analysis.covers("matrix")
+        return detail_on_show(analysis) == "metric" and not covered
+
+    return Action(title, run, enabled=open_)
+
+
 def _reverse(w: "Window") -> None:
     document = w.store.document
     w.store.commit(
@@ -101,6 +120,8 @@ ACTIONS = {
         enabled=lambda w: not has_points(w) and w.store.analysis.row_outputs.scores is not None,
         checked=lambda w: w.store.document.reversed,
     ),
+    "copy.text": _copy_explanation("Copy Explanation as Text", Explanation.text),
+    "copy.latex": _copy_explanation("Copy Explanation as LaTeX", Explanation.latex),
     "score.pin": Action(
         "Pin This Model…", lambda w: models.pin_model(w, w.store), enabled=has_hints
     ),

@@ -34,7 +34,8 @@ def draw_comparison(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
             right,
             top + 10,
             f"list the {len(tests.disagreements):,} rows where they disagree",
-            "disagreements",
+            "action",
+            "score.disagreements",
         )
     if len(found) > 2:
         link(ink, right, top + 10, "test against the next", "rival")

@@ -37,8 +37,8 @@ def draw_metric(ink: Ink, rect: QRectF, analysis: Analysis) -> None:
         ink.text(body.left(), body.top() + 14, f"{symbols} = ?", size=18, room=body.width())
         return
     right = rect.right() - max(ink.reserved, PAD)
-    right -= link(ink, right, rect.top() + HEAD / 2 + 1, "copy LaTeX", "copy", found.latex())
-    link(ink, right, rect.top() + HEAD / 2 + 1, "copy text", "copy", found.text())
+    right -= link(ink, right, rect.top() + HEAD / 2 + 1, "copy LaTeX", "action", "copy.latex")
+    link(ink, right, rect.top() + HEAD / 2 + 1, "copy text", "action", "copy.text")
     top, lead = body.top() - 3, f"{symbols} = "
     if not _on_one_line(found.formula, body.width()):
         size = next(

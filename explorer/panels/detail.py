@@ -4,7 +4,6 @@ import math
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from explorer.figures.arrangement import control_groups
@@ -136,9 +135,8 @@ class DetailPanel(Panel):
             return Drag(move)
         if hit.kind == "sums":
             store.look(sums=not view.sums)
-        elif hit.kind == "copy":
-            QGuiApplication.clipboard().setText(hit.value)
-            store.say("Copied.")
+        elif hit.kind == "action":
+            self.commands.trigger(hit.value)
         elif hit.kind == "member" and view.member_on_scatter and view.member == hit.value:
             store.look(member_on_scatter=False)
         elif hit.kind == "member":
@@ -151,8 +149,6 @@ class DetailPanel(Panel):
             store.look(detail="metric", metric=hit.value)
         elif hit.kind == "rival":
             store.look(rival=view.rival + 1)
-        elif hit.kind == "disagreements":
-            self.commands.trigger("score.disagreements")
         return None
 
     def turn_wheel(self, hit: Hit | None, at: QPointF, notches: float) -> None:

@@ -58,7 +58,7 @@ def model_facts(analysis: Analysis) -> Facts:
         splits = analysis.splits
         leaves = f"{len(splits.leaves):,} {'leaf' if len(splits) == 1 else 'leaves'}"
         facts = {"Tree": f"{leaves}; depth {splits.depth.max():,}"}
-        if document.splits is None or analysis.resampling:
+        if analysis.own_splits is None:
             facts["Growth"] = _growth_text(document.growth)
         else:
             facts["Splits"] = f"{len(document.placed):,} of {len(splits.inner):,} placed by hand"

@@ -130,11 +130,15 @@ class Analysis:
         return self.document.sample is not None and not (self.in_forest or self.view.side_by_side)
 
     @property
-    def splits(self) -> Splits:
+    def own_splits(self) -> Splits | None:
+        """The user's splits, or None where the grown tree is on show in their place."""
         own = self.document.splits
-        if own is None or self.resampling or (self.view.side_by_side and len(own) == 1):
-            return self.cache.get(fitting.grown, self.sample, self.document.growth)
-        return own
+        empty = own is not None and len(own) == 1
+        return None if self.resampling or (self.view.side_by_side and empty) else own
+
+    @property
+    def splits(self) -> Splits:
+        return self.own_splits or self.cache.get(fitting.grown, self.sample, self.document.growth)
 
     @property
     def counted(self) -> fitting.Counted:

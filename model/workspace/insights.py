@@ -184,14 +184,27 @@ def importance(analysis: Analysis) -> Importance:
 def _importance(
     job: Job, fitted: Tree | Forest, rows: Dataset, combine: Combine, on_test: bool
 ) -> Importance:
+    reached = [0.0]
+
+    def progress(share: float) -> None:
+        reached[0] = share
+        job.progress(share)
+
     def predict(points: Floats) -> Ints:
         if isinstance(fitted, Forest):
-            return decide(fitted.predict_proba(points, combine=combine))
+            # One prediction can take seconds, so it must notice a cancel too.
+            return decide(
+                fitted.predict_proba(
+                    points, combine=combine, progress=lambda _: progress(reached[0])
+                )
+            )
         return decide(fitted.predict_proba(points))
 
     trees = fitted.trees if isinstance(fitted, Forest) else [fitted]
-    drop, spread = studies.permutation_importance(predict, rows, 0, progress=job.progress)
-    return Importance(studies.impurity_importance(trees), drop, spread, on_test)
+    drop, spread = studies.permutation_importance(predict, rows, 0, progress=progress)
+    return Importance(
+        studies.impurity_importance(trees, lambda _: progress(1.0)), drop, spread, on_test
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from model.trees.growing import Growth
 from model.workspace.analysis import Analysis
 from model.workspace.cache import Job, work
 from model.workspace.document import Document
-from model.workspace.tree_edits import best_split
+from model.workspace.tree_edits import take_best
 from model.workspace.view import View
 
 MOST_STOPS = 24
@@ -68,7 +68,8 @@ def step(analysis: Analysis) -> tuple[Document, View]:
         return document, replace(view, selected=_next_leaf(analysis), sweep=0, detail="split")
     if stop.tried < stop.total:
         return document, replace(view, sweep=view.sweep + 1)
-    return best_split(document, analysis.splits, analysis.node), replace(view, sweep=None)
+    kept = take_best(document, analysis.splits, analysis.node, analysis.search.best)
+    return kept, replace(view, sweep=None)
 
 
 def next_best_split(analysis: Analysis) -> tuple[Document, int]:
@@ -79,20 +80,20 @@ def next_best_split(analysis: Analysis) -> tuple[Document, int]:
         tree, leaves = analysis.tree, splits.leaves
         mixed = tree.impurities[leaves] * tree.counts[leaves].sum(axis=1)
         unlimited = replace(analysis.document.growth, max_depth=None)
-        node = _first_to_split(analysis, leaves[np.argsort(-mixed, kind="stable")], unlimited)
-    return best_split(analysis.document, splits, node), splits.path(node)
+        node, best = _first_to_split(analysis, leaves[np.argsort(-mixed, kind="stable")], unlimited)
+    return take_best(analysis.document, splits, node, best), splits.path(node)
 
 
 def _next_leaf(analysis: Analysis) -> int:
     """The path of the shallowest leaf that the algorithm would split."""
     splits = analysis.splits
     leaves = splits.leaves[np.argsort(splits.depth[splits.leaves], kind="stable")]
-    return splits.path(_first_to_split(analysis, leaves, analysis.document.growth))
+    return splits.path(_first_to_split(analysis, leaves, analysis.document.growth)[0])
 
 
-def _first_to_split(analysis: Analysis, leaves: Ints, growth: Growth) -> int:
+def _first_to_split(analysis: Analysis, leaves: Ints, growth: Growth) -> tuple[int, Candidate]:
     tree = analysis.tree
     for leaf in leaves[tree.impurities[leaves] > 0].tolist():
-        if search(analysis.sample, tree.splits, leaf, growth).best:
-            return int(leaf)
+        if best := search(analysis.sample, tree.splits, leaf, growth).best:
+            return leaf, best
     raise Finished("The tree is finished: no leaf can be split within the growth limits.")

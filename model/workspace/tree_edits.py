@@ -6,7 +6,7 @@ import numpy as np
 
 from model.errors import InputError
 from model.progress import Progress, unwatched
-from model.trees.gains import search
+from model.trees.gains import Candidate
 from model.trees.growing import Growth, extend, grow_tree
 from model.trees.impurity import gain
 from model.trees.kernels.scan import midpoint
@@ -59,9 +59,8 @@ def flip(document: Document, splits: Splits, node: int) -> Document:
     return place(document, splits, node, axis, float(midpoint(low, high)))
 
 
-def best_split(document: Document, splits: Splits, node: int) -> Document:
-    """Give a node the rule that the algorithm would."""
-    best = search(sample_of(document), splits, node, document.growth).best
+def take_best(document: Document, splits: Splits, node: int, best: Candidate | None) -> Document:
+    """Give a node the rule that a search of it found."""
     if best is None:
         raise InputError("No split can help here: the rows are of one class, alike or too few.")
     return replace(

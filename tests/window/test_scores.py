@@ -28,8 +28,10 @@ def test_a_metric_opens_into_its_arithmetic(app):
     app.click_on("metrics", "metric", "recall")
     assert "TP / (TP + FN) = 16 / (16 + 4) =  0.800" in app.text("detail")
     assert "Of the 20 rows that really are Chinstrap, 16 were found." in app.texts("detail")
-    app.click_on("detail", "copy")
+    app.click_on("detail", "action", "copy.latex")
     assert r"\frac{16}{16 + 4}" in QGuiApplication.clipboard().text()
+    app.menu("Edit", "Copy Explanation as Text")
+    assert QGuiApplication.clipboard().text().startswith("Recall = TP / (TP + FN) = 16 / (16 + 4)")
     assert app.key("Down", "metrics").texts("detail")[0] == "Precision"
 
 
@@ -144,7 +146,11 @@ def test_a_pinned_model_is_compared_on_the_same_rows(app):
     assert "Accuracy 0.971 0.922" in app.text("detail")
     assert "only <b>Mine</b> on 0" in app.text("detail")
     assert (
-        app.click_on("detail", "disagreements").dialog.findChild(QTableView).model().rowCount() == 5
+        app.click_on("detail", "action", "score.disagreements")
+        .dialog.findChild(QTableView)
+        .model()
+        .rowCount()
+        == 5
     )
 
 

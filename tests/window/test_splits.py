@@ -191,3 +191,9 @@ def test_best_split_goes_on_to_the_next_leaf(app):
     example(app, "Three classes").push("Best split").push("Best split")
     assert rules(app) == ["x ≤ 0.5027", "y ≤ 0.2701"]
     assert "finished" in app.push("Best split").window.status.line.text()
+
+
+def test_best_split_is_the_one_on_show_even_past_the_depth_limit(app):
+    app.key("Shift+G").fill(greatest_depth=1).click_on("tree", "node", 1)
+    offered = next(text for text in app.texts("detail") if text.startswith("best here"))
+    assert offered.endswith(rules(app.push("Best split"))[1])

@@ -206,6 +206,8 @@ def test_beat_the_algorithm(app):
     assert "allows 1" in app.double_click("scatter", app.at(180, 55)).notice
     app.drag("scatter", app.at(205, 57), app.at(180, 57)).click_on("detail", "attempt")
     assert "flipper length ≤ 205" in app.texts("tree")
+    app.key("Del").menu("Lessons", "Beat the Algorithm", "Restore Attempt 1")
+    assert "flipper length ≤ 205" in app.texts("tree")
     app.push("Reveal")
     assert f"Your tree 1 0.796 {app.metric('accuracy')} The algorithm 1" in app.text("detail")
 
